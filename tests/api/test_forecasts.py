@@ -1,9 +1,11 @@
+import datetime as dt
 import json
 
 import pytest
 
 from fairline.api.inputs import MAX_BATCH, MAX_BODY_BYTES
 from fairline.api.shelf import Shelf
+from fairline.ratings.predictor import REMEMBERED_GAMES
 from fairline.store.database import writing
 from fairline.store.leagues import get_league
 from fairline.store.snapshots import NewSnapshot, add_snapshot
@@ -119,6 +121,21 @@ def test_a_swap_prices_the_games_in_demand_and_drops_those_now_past(database, sn
     warmed = {(r.home, r.away) for r in shelf.leagues["test"].predictor.recent_requests()}
     assert ("Comets", "Drakes") in warmed
     assert ("Egrets", "Drakes") not in warmed
+
+
+def test_a_swap_frees_the_old_games_and_warms_none_if_few_were_asked_twice(database, snapshot):
+    shelf = Shelf(database, request_refit=print)
+    shelf.refresh()
+    served = shelf.leagues["test"]
+    for days in range(2 * REMEMBERED_GAMES + 10):
+        served.answer(
+            f"home=Comets&away=Drakes&date={snapshot.as_of + dt.timedelta(days)}".encode()
+        )
+    add_result(database)
+    fit(database)
+    shelf.refresh()
+    assert served.predictor.recent_requests() == []
+    assert len(shelf.leagues["test"].predictor.recent_requests()) == 1
 
 
 def test_a_damaged_snapshot_leaves_the_last_good_one_serving(database, snapshot, connect):

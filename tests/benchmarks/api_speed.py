@@ -1,11 +1,8 @@
 """Forecasts a second from one server process, beside a bare Litestar route and the obvious build.
 
-    uv run --with fastapi --with 'uvicorn[standard]' python -m tests.benchmarks.api_speed
-
 Each figure is the median of three rounds, in which the servers take turns. Metrics are on.
 """
 
-import importlib.util
 import json
 import statistics
 import sys
@@ -60,14 +57,13 @@ def measure(at):
         bare = stack.enter_context(
             server(at.home, "/", program=[sys.executable, "-m", __spec__.name])
         )
+        obvious = stack.enter_context(server(at.home, ONE_FORECAST, "--port", program=UVICORN))
         cases = {
+            OBVIOUS: partial(changing, obvious, SMALL),
             BARE: partial(repeated, bare, "/"),
             REPEATED: partial(repeated, at.api, ONE_FORECAST),
             **{name: partial(changing, at.api, league) for league, name in CHANGING.items()},
         }
-        if all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
-            obvious = stack.enter_context(server(at.home, ONE_FORECAST, "--port", program=UVICORN))
-            cases[OBVIOUS] = partial(changing, obvious, SMALL)
         rounds = [{name: case(SECONDS) for name, case in cases.items()} for _ in range(ROUNDS)]
     return {name: statistics.median_low(each[name] for each in rounds) for name in cases}
 
@@ -90,17 +86,14 @@ def main():
         if least := LEAST_SHARES.get(name):
             met.append(share >= least)
             remark += f" ({least:.0%}: {verdict(met[-1])})"
-            if OBVIOUS in loads:
-                lead = load.rate / loads[OBVIOUS].rate
-                met.append(lead >= LEAST_LEAD)
-                remark += f", {lead:.1f} × FastAPI ({LEAST_LEAD}: {verdict(met[-1])})"
+            lead = load.rate / loads[OBVIOUS].rate
+            met.append(lead >= LEAST_LEAD)
+            remark += f", {lead:.1f} × FastAPI ({LEAST_LEAD}: {verdict(met[-1])})"
         report(name, load.rate, load.cpu_microseconds, remark)
     for league, (rate, cpu) in batches.items():
         met.append(rate >= LEAST_BATCH_RATE)
         name = f"batch of {MAX_BATCH:,}, {league.teams} teams"
         report(name, rate, cpu, f"({LEAST_BATCH_RATE:,}: {verdict(met[-1])})")
-    if OBVIOUS not in loads:
-        print("The obvious build was not run: it needs fastapi and uvicorn[standard].")
     return all(met)
 
 

@@ -1,4 +1,5 @@
 import datetime as dt
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -8,6 +9,7 @@ from msgspec.structs import astuple, replace
 from fairline.domain.errors import InvalidInputError, UnknownTeamError
 from fairline.domain.games import Game
 from fairline.domain.sports import Feature
+from fairline.ratings.batches import priced_parts
 from fairline.ratings.forecast import ForecastRequest
 from fairline.ratings.predictor import REMEMBERED_GAMES, Predictor
 from tests.simulated import TODAY, league_of, predictor_of, with_every_input
@@ -143,3 +145,22 @@ def test_the_next_game_is_not_one_that_was_played_today():
     request = ForecastRequest(played.home_team, played.away_team)
     assert predictor.forecast(request, played.date).date == tomorrow
     assert predictor.forecast(replace(request, date=played.date), played.date).date == played.date
+
+
+@pytest.mark.parametrize("size", [1, 7, 200])
+def test_games_priced_in_parts_are_forecast_as_they_are_alone(predictor, size):
+    asked = [ForecastRequest(*pair, spread=-3, explain=True) for pair in permutations(TEAMS, 2)]
+    asked += asked[:5]
+    fresh, alone = Predictor(predictor.snapshot, 1), Predictor(predictor.snapshot, 1)
+    answered = []
+    for part in priced_parts(fresh, asked, TODAY, size):
+        assert fresh.unpriced(part, TODAY) == []
+        answered += [fresh.forecast(request, TODAY) for request in part]
+    assert answered == [alone.forecast(request, TODAY) for request in asked]
+
+
+def test_a_bad_request_does_not_keep_the_rest_of_its_part_from_being_priced(predictor):
+    fresh, good = Predictor(predictor.snapshot, 1), ForecastRequest(*TEAMS[:2])
+    asked = [ForecastRequest("Nobody", TEAMS[0]), ForecastRequest(*TEAMS[:2], home_out="A"), good]
+    assert list(priced_parts(fresh, asked, TODAY, 10)) == [asked]
+    assert fresh.recent_requests() == [good]

@@ -17,13 +17,14 @@ from fairline.api.inputs import (
 )
 from fairline.domain.errors import InvalidInputError
 from fairline.pricing.outlook import Shape
+from fairline.ratings.batches import priced_parts
 from fairline.ratings.forecast import Forecast, ForecastRequest, TeamRating
 from fairline.ratings.snapshot import decode
 from fairline.store.database import reading
 from fairline.store.snapshots import SnapshotEntry, get_snapshot, list_snapshots, snapshot_content
 from fairline.validation import checked
 
-FORECASTS_PER_TURN = 50
+FORECASTS_PER_TURN = 100
 NOT_FITTED = [HTTPStatus.CONFLICT]
 
 
@@ -44,16 +45,15 @@ async def post_forecasts(state: State, request: AnyRequest, league: LeagueName) 
     """Forecast many games, all from one snapshot. An error names its item, counting from 0."""
     served = await state.shelf.get(league)
     asked = checked(parse_json(await read_body(request)), list[ForecastRequest])
-    today, forecasts = served.today(), []
-    for index, one in enumerate(asked):
+    today, forecasts = served.today(), list[Forecast]()
+    for part in priced_parts(served.predictor, asked, today, FORECASTS_PER_TURN):
         try:
-            forecasts.append(served.predictor.forecast(one, today))
+            forecasts.extend(served.predictor.forecast(one, today) for one in part)
         except InvalidInputError as error:
-            error.args = (f"item {index}: {error}",)
+            error.args = (f"item {len(forecasts)}: {error}",)
             raise
-        if index % FORECASTS_PER_TURN == FORECASTS_PER_TURN - 1:
-            # Other requests get their turn.
-            await asyncio.sleep(0)
+        # Other requests get their turn.
+        await asyncio.sleep(0)
     return forecasts
 
 

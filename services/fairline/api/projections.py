@@ -13,7 +13,7 @@ from litestar import get, post
 from litestar.datastructures import State
 
 from fairline.api.inputs import AnyRequest, LeagueName, parse_json, read_body, read_query
-from fairline.api.shelf import Served
+from fairline.api.served import Served
 from fairline.domain.errors import UnavailableError
 from fairline.evaluation.projections.pick_em import pick_em
 from fairline.evaluation.projections.reports import (

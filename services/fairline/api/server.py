@@ -15,6 +15,7 @@ from typing import Any
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+from threadpoolctl import threadpool_limits
 
 from fairline.api.access import is_loopback
 from fairline.domain.errors import FairlineError, UnavailableError
@@ -24,7 +25,7 @@ from fairline.validation import checked
 
 APPLICATION = f"{__name__}:application"
 SECONDS_TO_STOP = 5
-SECONDS_PER_THREAD = 0.0002
+SECONDS_PER_THREAD = 0.001
 
 log = logging.getLogger(__name__)
 
@@ -99,9 +100,13 @@ def application(public: bool | None = None) -> object:
     except FairlineError as error:
         sys.exit(f"Error: {error}")
     # Full collections would walk every object made at start-up, and show in the slowest requests.
+    # Numba makes as many again when the first snapshot is served.
     front.app.on_startup.append(lambda: gc.freeze())
+    front.app.state.shelf.on_first_served = gc.freeze
     # A forecast would otherwise wait 5 ms at a time for a thread that loads a snapshot or a page.
     sys.setswitchinterval(SECONDS_PER_THREAD)
+    # BLAS's idle threads spin, and would take the cores from requests.
+    threadpool_limits(1)
     return front
 
 

@@ -2,30 +2,24 @@
 
 import asyncio
 import contextlib
-import datetime as dt
 import logging
 import threading
-import time
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
-from zoneinfo import ZoneInfo
+from functools import partial
 
-import msgspec
 from sqlalchemy import Engine
 
-from fairline.api.inputs import read_query
 from fairline.api.player_shelf import PlayerShelf
-from fairline.domain.errors import FairlineError, InvalidInputError, SnapshotError
+from fairline.api.served import Served, let_requests_catch_up
+from fairline.domain.errors import FairlineError, SnapshotError
 from fairline.domain.kinds import Kind
 from fairline.players.plus_minus.absences import absences_in
 from fairline.players.plus_minus.posterior import PlusMinus
-from fairline.ratings.forecast import ForecastRequest
-from fairline.ratings.predictor import AbsencesIn, Predictor
-from fairline.ratings.snapshot import Snapshot, decode
+from fairline.ratings.predictor import AbsencesIn
+from fairline.ratings.snapshot import decode
 from fairline.store.database import reading
 from fairline.store.player_snapshots import newest_player_snapshots
 from fairline.store.snapshots import (
-    SnapshotEntry,
     fallbacks,
     get_snapshot,
     serving_by_league,
@@ -33,55 +27,15 @@ from fairline.store.snapshots import (
 )
 
 REFRESH_SECONDS = 0.25
-PAUSE_WHILE_WARMING = 0.0003
-"""Seconds after each game, which leave most of the core to requests."""
-CACHED_ANSWERS = 8192
-LONGEST_CACHED_QUERY = 300
 
 log = logging.getLogger(__name__)
-
-
-class Served:
-    """One snapshot, and its latest answers, which go when it does."""
-
-    def __init__(
-        self, entry: SnapshotEntry, snapshot: Snapshot, absences: AbsencesIn | None
-    ) -> None:
-        self.entry = entry
-        self.predictor = Predictor(snapshot, entry.id, absences)
-        self._zone = ZoneInfo(self.predictor.snapshot.league.timezone)
-        # Not a bound method: that would make a cycle, which a frozen collector never frees.
-        self._fresh = partial(_answer, self.predictor)
-        self._cached = lru_cache(CACHED_ANSWERS)(self._fresh)
-        self.ratings = self.predictor.ratings()
-        # The first forecast loads compiled code, which no request should wait for.
-        first = ForecastRequest(self.ratings[0].team, self.ratings[1].team, date=entry.as_of)
-        self.predictor.forecast(first, entry.as_of)
-
-    def warm_like(self, earlier: "Served") -> None:
-        """Price the games that are in demand, so that a swap does not hold up a burst of them."""
-        for request in earlier.predictor.recent_requests():
-            with contextlib.suppress(InvalidInputError):
-                self.predictor.forecast(request, self.today())
-            time.sleep(PAUSE_WHILE_WARMING)
-
-    def today(self) -> dt.date:
-        return dt.datetime.now(self._zone).date()
-
-    def answer(self, query: bytes) -> bytes:
-        """The forecast that a query string asks for, as JSON."""
-        answer = self._cached if len(query) <= LONGEST_CACHED_QUERY else self._fresh
-        return answer(query, self.today())
-
-
-def _answer(predictor: Predictor, query: bytes, today: dt.date) -> bytes:
-    return msgspec.json.encode(predictor.forecast(read_query(query, ForecastRequest), today))
 
 
 class Shelf:
     def __init__(self, database: Engine, request_refit: Callable[..., object]) -> None:
         self.leagues: Mapping[str, Served] = {}
         self._database, self._request_refit = database, request_refit
+        self.on_first_served: Callable[[], None] = lambda: None
         self.players = PlayerShelf(database)
         self._tried: dict[str, int] = {}
         self._tried_players: dict[str, int] = {}
@@ -137,7 +91,11 @@ class Shelf:
     def _serve(self, league: str, served: Served) -> None:
         if held := self.leagues.get(league):
             served.warm_like(held)
+        elif not self.leagues:
+            self.on_first_served()
         self.leagues = {**self.leagues, league: served}
+        if held:
+            held.retire()
 
     def _swap(self, league: str) -> None:
         """If the current one is damaged, go back to a good one, or as far as the one in memory."""
@@ -147,6 +105,7 @@ class Shelf:
                 if held and (held.entry.id, held.entry.created_at) == (entry.id, entry.created_at):
                     return
                 content = snapshot_content(connection, entry)
+                let_requests_catch_up()
                 try:
                     served = Served(entry, decode(content), self._absences.get(league))
                 except Exception as error:

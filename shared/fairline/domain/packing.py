@@ -21,7 +21,7 @@ class Envelope(msgspec.Struct):
     model: str
     """For a reader that must choose the body's type."""
     checksum: int
-    body: bytes
+    body: memoryview
 
     def opened(self, kind: type[T]) -> T:
         return msgspec.msgpack.decode(self.body, type=kind, dec_hook=_bytes_to_array)
@@ -29,7 +29,7 @@ class Envelope(msgspec.Struct):
 
 def pack(value: object, model: str = "") -> bytes:
     body = msgspec.msgpack.encode(value, enc_hook=_array_to_bytes)
-    return msgspec.msgpack.encode(Envelope(FORMAT, model, zlib.crc32(body), body))
+    return msgspec.msgpack.encode(Envelope(FORMAT, model, zlib.crc32(body), memoryview(body)))
 
 
 def unpack(data: bytes, kind: type[T]) -> T:

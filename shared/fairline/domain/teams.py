@@ -23,18 +23,18 @@ class TeamDirectory:
     """Resolves exact names and aliases. A near match is suggested, never taken."""
 
     def __init__(self, aliases: Mapping[str, Iterable[str]]) -> None:
+        folded = {name: fold(name) for team, names in aliases.items() for name in (team, *names)}
         self._teams_by_folded: dict[str, set[str]] = {}
         for team, names in aliases.items():
             for name in names:
-                self._teams_by_folded.setdefault(fold(name), set()).add(team)
+                self._teams_by_folded.setdefault(folded[name], set()).add(team)
         # A team's own name outranks another's alias.
-        self._teams_by_folded.update({fold(team): {team} for team in aliases})
+        self._teams_by_folded.update({folded[team]: {team} for team in aliases})
         self._team_by_spelling = {
             name: found
-            for team, names in aliases.items()
-            for name in (team, *names)
-            for found in self._teams_by_folded[fold(name)]
-            if len(self._teams_by_folded[fold(name)]) == 1
+            for name, plain in folded.items()
+            for found in self._teams_by_folded[plain]
+            if len(self._teams_by_folded[plain]) == 1
         }
 
     def candidates(self, name: str) -> list[str]:

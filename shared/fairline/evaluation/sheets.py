@@ -10,7 +10,7 @@ from fairline.domain.games import Game
 from fairline.evaluation import scoring
 from fairline.evaluation.trials import Trial
 from fairline.pricing.arrays import Floats
-from fairline.ratings.priced_game import INTERVAL_LEVEL
+from fairline.pricing.summary import INTERVAL_LEVEL
 
 CHANCE_RULES: dict[str, scoring.Rule] = {
     "hit_rate": scoring.hits,

@@ -11,8 +11,8 @@ from fairline.evaluation.closing_line import Basis, closing_line
 from fairline.evaluation.sheets import Facts, ModelSheet, measured
 from fairline.evaluation.trials import Trial
 from fairline.pricing.arrays import Floats
+from fairline.pricing.summary import INTERVAL_LEVEL
 from fairline.ratings.options import FitOptions
-from fairline.ratings.priced_game import INTERVAL_LEVEL
 
 GAME_COLUMNS = ("date", "season", "home_team", "away_team", "home_score", "away_score")
 COLUMNS = (*GAME_COLUMNS, "margin", "total", "p_home", "p_draw", "p_away", "p_margin")

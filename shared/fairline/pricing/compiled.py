@@ -12,7 +12,7 @@ from fairline.domain.games import MAX_SCORE
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered so that they vectorise; NaN and infinity keep their meaning.
-_compile = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+_OPTIONS = {"cache": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
 # Numba's cache sees a change only in a function's own file, and would keep its old copy of a loop
 # or constant from another. Those that are shared are here, so the cache's names follow this folder.
@@ -20,6 +20,11 @@ _SHARED_SOURCE = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob
 _EDITION = zlib.crc32(_SHARED_SOURCE, MAX_SCORE)
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: Function, *, keeps_gil: bool = True) -> Function:
+    """A short call that let the GIL go would wait longer to get it back than it takes to run."""
     function.__qualname__ += f"_{_EDITION:08x}"
-    return cast(Function, _compile(function))
+    return cast(Function, numba.njit(function, nogil=not keeps_gil, **_OPTIONS))
+
+
+def compiled_for_threads(function: Function) -> Function:
+    return compiled(function, keeps_gil=False)

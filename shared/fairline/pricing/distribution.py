@@ -1,17 +1,12 @@
 """One joint distribution over integer scores, from which every price for a game is read."""
 
+from itertools import starmap
+
 import numpy as np
 
-from fairline.pricing.arrays import Floats
-from fairline.pricing.grid import (
-    after_sudden_death,
-    margins_and_totals,
-    score_grid,
-    side_scores,
-    sudden_death_chance,
-)
 from fairline.pricing.ladder import Ladder
 from fairline.pricing.outlook import Outlook, Shape
+from fairline.pricing.sums import sudden_death_chance, summed_scores
 
 
 class ScoreDistribution:
@@ -22,34 +17,13 @@ class ScoreDistribution:
     """
 
     def __init__(self, outlook: Outlook, shape: Shape) -> None:
-        self.regulation, self.first_home, self.first_away = score_grid(
-            float(outlook.gap),
-            float(outlook.gap_sd),
-            float(outlook.pace),
-            float(outlook.pace_sd),
-            outlook.can_tie or shape.sudden_death,
-            shape.family == "poisson",
-            shape.table,
-        )
-        final = self.regulation
-        self.regulation_margin, self.regulation_total = self._margin_and_total(final)
-        self.margin, self.total = self.regulation_margin, self.regulation_total
+        self.regulation, regulation, final = summed_scores(*outlook.numbers(), *shape.numbers)
+        self.regulation_margin, self.regulation_total = starmap(Ladder, regulation[:2])
+        self.margin, self.total, self.home_score, self.away_score = starmap(Ladder, final)
+        self.first_home, self.first_away = self.home_score.first, self.away_score.first
         self.decider: float | None = None
         if shape.sudden_death:
             self.decider = sudden_death_chance(outlook.gap / outlook.gap_sd)
-            final = after_sudden_death(final, self.first_home, self.first_away, self.decider)
-            self.margin, self.total = self._margin_and_total(final)
-        home, away = side_scores(final)
-        self.home_score = Ladder(self.first_home, home)
-        self.away_score = Ladder(self.first_away, away)
-
-    def _margin_and_total(self, grid: Floats) -> tuple[Ladder, Ladder]:
-        margins, totals = margins_and_totals(grid)
-        last_away = self.first_away + grid.shape[1] - 1
-        return (
-            Ladder(self.first_home - last_away, margins),
-            Ladder(self.first_home + self.first_away, totals),
-        )
 
     def both_score(self) -> float:
         """The chance that neither side is shut out in regulation time."""

@@ -12,7 +12,7 @@ import math
 import numpy as np
 
 from fairline.domain.games import MAX_SCORE
-from fairline.pricing.arrays import Floats, Numbers
+from fairline.pricing.arrays import Floats
 from fairline.pricing.compiled import compiled
 from fairline.pricing.outlook import (
     LOG_BASE,
@@ -22,6 +22,7 @@ from fairline.pricing.outlook import (
     TOTAL_WEIGHT,
     TRANSFORMED,
 )
+from fairline.pricing.vectorising import at_least, at_most, exp
 
 REACH = 5.0
 """The grid spans this many standard deviations of each side's score."""
@@ -29,17 +30,20 @@ FLOOR_ZONE = 0.3
 """Within this many standard deviations of no score at all, a side's mean is bent away from it."""
 TAIL_REACH = 3.5
 """Past this many standard deviations the tail terms stop growing, so the density always falls."""
+LAST_TILT = 1e-3
+"""Means that are off by less than this are within about its square after one more step."""
 
 
 @compiled
-def tail_terms(
-    gap: Numbers, pace: Numbers
-) -> tuple[Numbers, Numbers, Numbers, Numbers, Numbers, Numbers]:
-    """Of standardised errors: each one's width and peakedness, the pace's skew, and their link."""
-    gap_2 = np.minimum(gap * gap, TAIL_REACH**2)
-    near = np.minimum(np.maximum(pace, -TAIL_REACH), TAIL_REACH)
-    pace_2 = near * near
-    return gap_2, gap_2 * gap_2, pace_2, pace_2 * pace_2, pace_2 * near, gap_2 * near
+def tail_log(gap: float, pace: float, weights: tuple[float, ...]) -> float:
+    """What the tails add to the log density at these standardised errors.
+
+    The weights are of the gap's width and peakedness, the pace's, the pace's skew, and their link.
+    """
+    w0, w1, w2, w3, w4, w5 = weights
+    gap_2, near = at_most(gap * gap, TAIL_REACH**2), at_least(pace, -TAIL_REACH)
+    near = at_most(near, TAIL_REACH)
+    return gap_2 * (w0 + w1 * gap_2 + w5 * near) + near * near * (w2 + near * (w4 + w3 * near))
 
 
 @compiled
@@ -73,9 +77,8 @@ def score_grid(
         cells, row_log, u = grid[row], home_logs[row], home[row]
         for column in range(len(away)):
             v = away[column]
-            t0, t1, t2, t3, t4, t5 = tail_terms((u - v) * per_gap, (u + v) * per_pace)
-            tails = w0 * t0 + w1 * t1 + w2 * t2 + w3 * t3 + w4 * t4 + w5 * t5
-            density = _exp(row_log + away_logs[column] + coupling * u * v + tails)
+            tails = tail_log((u - v) * per_gap, (u + v) * per_pace, (w0, w1, w2, w3, w4, w5))
+            density = exp(row_log + away_logs[column] + coupling * u * v + tails)
             cells[column] = density * by_margin[column] * by_total[column]
         if not can_tie and 0 <= score - first_away < len(away):
             cells[score - first_away] = 0.0
@@ -105,33 +108,28 @@ def _side(
 
 
 @compiled
-def _exp(x: float) -> float:
-    """exp(x) = exp(x/256)²⁵⁶ by Taylor series: unlike the C library's, it vectorises."""
-    y = max(x, -200.0) * (1 / 256)
-    y = 1 + y * (1 + y * (1 / 2 + y * (1 / 6 + y * (1 / 24 + y * (1 / 120 + y * (1 / 720))))))
-    for _ in range(8):
-        y *= y
-    return y
-
-
-@compiled
 def _centre(
     grid: Floats, home: Floats, away: Floats, home_weights: Floats, away_weights: Floats
 ) -> None:
     """Weight and normalise the grid, tilted by Newton's method until both means are zero."""
-    mass, u, v, uu, uv, vv = _moments(grid, home, away, home_weights, away_weights)
     for _ in range(20):
-        if abs(u) + abs(v) < 1e-6:
-            break
+        u, v, uu, uv, vv = _moments(grid, home, away, home_weights, away_weights)
         uu, uv, vv = uu - u * u + 1e-9, uv - u * v, vv - v * v + 1e-9
         home_step = (uv * v - vv * u) / (uu * vv - uv * uv)
         away_step = (uv * u - uu * v) / (uu * vv - uv * uv)
         damping = 1 / max(abs(home_step), abs(away_step), 1.0)
         for row in range(len(home)):
-            home_weights[row] *= _exp(damping * home_step * home[row])
+            home_weights[row] *= exp(damping * home_step * home[row])
         for column in range(len(away)):
-            away_weights[column] *= _exp(damping * away_step * away[column])
-        mass, u, v, uu, uv, vv = _moments(grid, home, away, home_weights, away_weights)
+            away_weights[column] *= exp(damping * away_step * away[column])
+        if abs(u) + abs(v) < LAST_TILT:
+            break
+    mass = 0.0
+    for row in range(len(home)):
+        cells, row_mass = grid[row], 0.0
+        for column in range(len(away)):
+            row_mass += cells[column] * away_weights[column]
+        mass += home_weights[row] * row_mass
     for row in range(len(home)):
         cells, weight = grid[row], home_weights[row] / mass
         for column in range(len(away)):
@@ -141,8 +139,8 @@ def _centre(
 @compiled
 def _moments(
     grid: Floats, home: Floats, away: Floats, home_weights: Floats, away_weights: Floats
-) -> tuple[float, float, float, float, float, float]:
-    """The weighted grid's mass, then its means of u, v, u², uv and v²."""
+) -> tuple[float, float, float, float, float]:
+    """The weighted grid's means of u, v, u², uv and v²."""
     mass = u = v = uu = uv = vv = 0.0
     for row in range(len(home)):
         cells = grid[row]
@@ -159,52 +157,4 @@ def _moments(
         v += weight * row_v
         uv += weight * row_v * home[row]
         vv += weight * row_vv
-    return mass, u / mass, v / mass, uu / mass, uv / mass, vv / mass
-
-
-@compiled
-def sudden_death_chance(edge: float) -> float:
-    """The home side's, given gap / gap_sd. Strength counts for about a third of the usual."""
-    return 0.5 * math.erfc(-0.35 * edge / math.sqrt(2))
-
-
-@compiled
-def after_sudden_death(grid: Floats, first_home: int, first_away: int, home_wins: float) -> Floats:
-    """The grid with each level score given to one side by one."""
-    rows, columns = grid.shape
-    final = np.zeros((rows + 1, columns + 1))
-    for row in range(rows):
-        for column in range(columns):
-            if first_home + row == first_away + column:
-                final[row + 1, column] += home_wins * grid[row, column]
-                final[row, column + 1] += (1 - home_wins) * grid[row, column]
-            else:
-                final[row, column] += grid[row, column]
-    return final
-
-
-@compiled
-def margins_and_totals(grid: Floats) -> tuple[Floats, Floats]:
-    """Sums along both diagonals, each from its lowest value up."""
-    rows, columns = grid.shape
-    falling_margins, totals = np.zeros(rows + columns - 1), np.zeros(rows + columns - 1)
-    for row in range(rows):
-        cells, by_margin, by_total = grid[row], falling_margins[rows - 1 - row :], totals[row:]
-        for column in range(columns):
-            by_margin[column] += cells[column]
-        for column in range(columns):
-            by_total[column] += cells[column]
-    return falling_margins[::-1].copy(), totals
-
-
-@compiled
-def side_scores(grid: Floats) -> tuple[Floats, Floats]:
-    rows, columns = grid.shape
-    home, away = np.zeros(rows), np.zeros(columns)
-    for row in range(rows):
-        cells, row_sum = grid[row], 0.0
-        for column in range(columns):
-            row_sum += cells[column]
-            away[column] += cells[column]
-        home[row] = row_sum
-    return home, away
+    return u / mass, v / mass, uu / mass, uv / mass, vv / mass

@@ -10,14 +10,9 @@ from fairline.domain.markets import Market, Quote
 from fairline.domain.odds import power_chances
 from fairline.pricing.arrays import Floats
 from fairline.pricing.compiled import compiled
-from fairline.pricing.grid import (
-    after_sudden_death,
-    margins_and_totals,
-    score_grid,
-    sudden_death_chance,
-)
 from fairline.pricing.ladder import split_at
 from fairline.pricing.outlook import Outlook, Shape
+from fairline.pricing.sums import summed_scores
 
 EXACT = 1e-5
 """In standard deviations: the search stops after a step smaller than this."""
@@ -53,9 +48,7 @@ def implied_outlook(
         np.array([like.gap, like.pace], dtype=float),
         np.array([like.gap_sd, like.pace_sd], dtype=float),
         like.can_tie,
-        shape.sudden_death,
-        shape.family == "poisson",
-        shape.table,
+        *shape.numbers,
         tolerance,
     )
     return Outlook(gap, like.gap_sd, pace, like.pace_sd, like.can_tie)
@@ -92,21 +85,13 @@ def _search(
 ) -> tuple[float, float]:
     """Step gap and pace by the quotes' mean error in probits, in which chances are near linear."""
     for _ in range(30):
-        regulation, first_home, first_away = score_grid(
-            means[0], sds[0], means[1], sds[1], can_tie or sudden_death, poisson, table
+        _, regulation, final = summed_scores(
+            means[0], sds[0], means[1], sds[1], can_tie, sudden_death, poisson, table
         )
-        regulation_ladders = final_ladders = margins_and_totals(regulation)
-        if sudden_death:
-            home_wins = sudden_death_chance(means[0] / sds[0])
-            final = after_sudden_death(regulation, first_home, first_away, home_wins)
-            final_ladders = margins_and_totals(final)
-
         errors, information = np.zeros(2), np.full(2, 1e-12)
         for row in evidence:
             on_total, three_way, overtime_counts, line, share, weight = row
-            ladder = (final_ladders if overtime_counts else regulation_ladders)[int(on_total)]
-            last_away = first_away + regulation.shape[1] - 1 + int(sudden_death and overtime_counts)
-            first = first_home + first_away if on_total else first_home - last_away
+            first, ladder = (final if overtime_counts else regulation)[int(on_total)]
             above, push, below = split_at(ladder, line - first)
             ours = above + push / 2 if three_way else above / (above + below)
             # A price far from even says less about the middle of the distribution.

@@ -2,22 +2,21 @@
 
 import math
 
+from msgspec import Struct
+
 from fairline.pricing.arrays import Floats
 from fairline.pricing.compiled import compiled
 
 
-class Ladder:
+class Ladder(Struct, frozen=True, eq=False, gc=False):
     """A margin, total or score: `chances[i]` is the chance that it is `first + i`."""
 
-    __slots__ = ("chances", "first")
-
-    def __init__(self, first: int, chances: Floats) -> None:
-        self.first = first
-        self.chances = chances
+    first: int
+    chances: Floats
 
     @property
     def mean(self) -> float:
-        return self.first + _mean_step(self.chances)
+        return mean_of(self.first, self.chances)
 
     def chance_of(self, value: int) -> float:
         step = value - self.first
@@ -32,12 +31,11 @@ class Ladder:
 
     def interval(self, level: float) -> tuple[int, int]:
         """The central interval, ends included, with at most half of the rest on each side."""
-        low, high = _central_steps(self.chances, (1 - level) / 2)
-        return self.first + low, self.first + high
+        return interval_of(self.first, self.chances, level)
 
     def fair_line(self) -> float:
         """The whole or half line at which above and below are closest to equally likely."""
-        return self.first + _evenest_step(self.chances)
+        return fair_line_of(self.first, self.chances)
 
 
 @compiled
@@ -56,15 +54,16 @@ def split_at(chances: Floats, line: float) -> tuple[float, float, float]:
 
 
 @compiled
-def _mean_step(chances: Floats) -> float:
+def mean_of(first: int, chances: Floats) -> float:
     mean = 0.0
     for step in range(len(chances)):
         mean += step * chances[step]
-    return mean
+    return first + mean
 
 
 @compiled
-def _central_steps(chances: Floats, tail: float) -> tuple[int, int]:
+def interval_of(first: int, chances: Floats, level: float) -> tuple[int, int]:
+    tail = (1 - level) / 2
     low, below = 0, chances[0]
     while below <= tail:
         low += 1
@@ -73,17 +72,17 @@ def _central_steps(chances: Floats, tail: float) -> tuple[int, int]:
     while above <= tail:
         high -= 1
         above += chances[high]
-    return low, high
+    return first + low, first + high
 
 
 @compiled
-def _evenest_step(chances: Floats) -> float:
-    low, high = _central_steps(chances, 0.5 - 1e-9)
+def fair_line_of(first: int, chances: Floats) -> float:
+    low, high = interval_of(first, chances, 2e-9)
     if low != high:
         return (low + high) / 2
     best, least = float(low), 1.0
     for line in (float(low), low - 0.5, low + 0.5):
-        above, _, below = split_at(chances, line)
+        above, _, below = split_at(chances, line - first)
         imbalance = abs(above - below) / (above + below)
         if imbalance < least:
             best, least = line, imbalance

@@ -11,11 +11,11 @@ from fairline.domain.games import MAX_SCORE
 from fairline.pricing.arrays import Floats
 from fairline.pricing.transform import log_slope, transformed
 
-# The rows of `Shape.table`.
+# The rows of a shape's table.
 TRANSFORMED, LOG_BASE, SCORE_WEIGHT, MARGIN_WEIGHT, TOTAL_WEIGHT, TAIL_WEIGHT = range(6)
 
 
-class Outlook(Struct, frozen=True):
+class Outlook(Struct, frozen=True, gc=False):
     """What is particular to one game: the mean and spread of D and of S.
 
     D, the gap, is the transformed home score less the away one. S, the pace, is their sum.
@@ -26,6 +26,11 @@ class Outlook(Struct, frozen=True):
     pace: float
     pace_sd: float
     can_tie: bool = True
+
+    def numbers(self) -> tuple[float, float, float, float, bool]:
+        """As compiled code takes it."""
+        gap, pace = float(self.gap), float(self.pace)
+        return gap, float(self.gap_sd), pace, float(self.pace_sd), self.can_tie
 
 
 class Shape(Struct, frozen=True, kw_only=True, dict=True):
@@ -44,10 +49,14 @@ class Shape(Struct, frozen=True, kw_only=True, dict=True):
     """By the margin's size, whichever side wins."""
     total_weights: tuple[float, ...] = ()
     tail_weights: tuple[float, ...] = ()
-    """Of each of `tail_terms` in the log density. With none, the tails are a normal's."""
+    """Those of `tail_log`. With none, the tails are a normal's."""
 
     @cached_property
-    def table(self) -> Floats:
+    def numbers(self) -> tuple[bool, bool, Floats]:
+        """As compiled code takes it."""
+        return self.sudden_death, self.family == "poisson", self._table()
+
+    def _table(self) -> Floats:
         """Rows that compiled code indexes by score, by margin + MAX_SCORE, or by total."""
         scores = np.arange(2 * MAX_SCORE + 1.0)
         table = np.ones((6, len(scores)))

@@ -6,13 +6,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from fairline.pricing.arrays import Floats, Integers
+from fairline.pricing.compiled import compiled
 from fairline.pricing.distribution import ScoreDistribution
-from fairline.pricing.grid import tail_terms
+from fairline.pricing.grid import tail_log
 from fairline.pricing.outlook import Outlook, Shape
 from fairline.pricing.transform import gap_and_pace
 
 PRIOR_SDS = np.array([0.1, 0.01, 0.1, 0.01, 0.03, 0.05])
-"""In the order of `tail_terms`."""
+"""In the order of the weights of `tail_log`."""
 MOST_PRIOR_SDS = 3
 """Scores that no normal is near, such as ones that never vary, cannot push a weight further."""
 MEANS = 2
@@ -52,4 +53,13 @@ def _terms(outlooks: Floats, home: Integers, away: Integers, offset: float | Non
     gap, gap_sd, pace, pace_sd = outlooks
     gaps, paces = gap_and_pace(home.astype(float), away.astype(float), offset)
     errors = (gaps - gap) / gap_sd, (paces - pace) / pace_sd
-    return np.array([*errors, *tail_terms(*errors)])
+    alone = np.eye(len(PRIOR_SDS)).tolist()
+    return np.array([*errors, *(_tail_logs(*errors, tuple(weights)) for weights in alone)])
+
+
+@compiled
+def _tail_logs(gaps: Floats, paces: Floats, weights: tuple[float, ...]) -> Floats:
+    logs = np.empty(len(gaps))
+    for game in range(len(gaps)):
+        logs[game] = tail_log(gaps[game], paces[game], weights)
+    return logs

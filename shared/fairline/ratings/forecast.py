@@ -1,4 +1,7 @@
-"""A request for a forecast, and the answer."""
+"""A request for a forecast, and the answer.
+
+Thousands are kept and none is in a cycle, so the commonest are hidden from the garbage collector.
+"""
 
 import datetime as dt
 from typing import Annotated
@@ -16,7 +19,7 @@ PlayerList = Annotated[str, Meta(min_length=1, max_length=1000)]
 PlayersOut = PlayerList | Annotated[tuple[PlayerList, ...], Meta(max_length=MOST_OUT)]
 
 
-class ForecastRequest(Struct, frozen=True, forbid_unknown_fields=True):
+class ForecastRequest(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     home: Name
     away: Name
     neutral: bool | None = None
@@ -37,7 +40,7 @@ class ForecastRequest(Struct, frozen=True, forbid_unknown_fields=True):
     away_out: PlayersOut | None = None
 
 
-class Intervals(Struct, frozen=True):
+class Intervals(Struct, frozen=True, gc=False):
     """Central intervals, ends included, that each hold at least `level` of the chance."""
 
     level: float
@@ -47,7 +50,7 @@ class Intervals(Struct, frozen=True):
     away_score: tuple[int, int]
 
 
-class FairLines(Struct, frozen=True):
+class FairLines(Struct, frozen=True, gc=False):
     """The most evenly matched lines, and decimal prices with no vig."""
 
     spread: float
@@ -57,7 +60,7 @@ class FairLines(Struct, frozen=True):
     """The two prices are for a bet that is refunded on a tie."""
 
 
-class SpreadChances(Struct, frozen=True):
+class SpreadChances(Struct, frozen=True, gc=False):
     """On a quarter line, these are the shares of the stake that win, push and lose."""
 
     line: float
@@ -66,7 +69,7 @@ class SpreadChances(Struct, frozen=True):
     p_away: float
 
 
-class TotalChances(Struct, frozen=True):
+class TotalChances(Struct, frozen=True, gc=False):
     line: float
     p_over: float
     p_push: float
@@ -79,7 +82,7 @@ class ResultChances(Struct, frozen=True):
     p_away: float
 
 
-class CorrectScore(Struct, frozen=True):
+class CorrectScore(Struct, frozen=True, gc=False):
     home_score: int
     away_score: int
     p: float
@@ -134,7 +137,7 @@ class ModelStamp(Struct, frozen=True):
     """The day of the last game that it has seen."""
 
 
-class Forecast(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Forecast(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     home_team: str
     away_team: str
     date: dt.date

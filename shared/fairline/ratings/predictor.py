@@ -3,15 +3,17 @@
 import datetime as dt
 import math
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from operator import attrgetter
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fairline.domain.errors import InvalidInputError, UnknownTeamError
 from fairline.domain.games import Game
 from fairline.pricing.outlook import Outlook
 from fairline.pricing.shift import shifted
+from fairline.pricing.summary import Summary, summarise
 from fairline.ratings.forecast import Absences, Forecast, ForecastRequest, ModelStamp, TeamRating
 from fairline.ratings.priced_game import PricedGame, price_game
 from fairline.ratings.schedule import Matchup
@@ -30,6 +32,13 @@ _GAME_FIELDS = attrgetter(
 AbsencesIn = Callable[[ForecastRequest], Absences]
 
 
+class Unpriced(Struct, frozen=True):
+    key: Hashable
+    request: ForecastRequest
+    matchup: Matchup
+    outlook: Outlook
+
+
 class Predictor:
     def __init__(
         self, snapshot: Snapshot, snapshot_id: int, absences_in: AbsencesIn | None = None
@@ -39,6 +48,7 @@ class Predictor:
         self.shape = snapshot.tuning.shape
         self._stamp = ModelStamp(snapshot_id, snapshot.options.model, snapshot.as_of)
         self._priced: OrderedDict[Hashable, tuple[ForecastRequest, PricedGame]] = OrderedDict()
+        self.games_forgotten = 0
 
     def ratings(self) -> list[TeamRating]:
         return sorted(self.snapshot.posterior.ratings(), key=lambda row: (-row.rating, row.team))
@@ -49,33 +59,60 @@ class Predictor:
 
     def forecast(self, request: ForecastRequest, today: dt.date) -> Forecast:
         key = _GAME_FIELDS(request), today
-        known = self._priced.get(key)
-        if known is None:
-            known = self._priced[key] = request, self._price(request, today)
-            if len(self._priced) > REMEMBERED_GAMES:
-                self._priced.popitem(last=False)
-        return known[1].at_lines(request)
+        if known := self._priced.get(key):
+            return known[1].at_lines(request)
+        game = self._unpriced(key, request, today)
+        return self.remember(game, summarise(game.outlook, self.shape)).at_lines(request)
 
     def recent_requests(self) -> list[ForecastRequest]:
         """One for each game that is remembered."""
         return [request for request, _ in list(self._priced.values())]
 
-    def _price(self, request: ForecastRequest, today: dt.date) -> PricedGame:
-        matchup, posterior = self._matchup(self._game(request, today)), self.snapshot.posterior
-        priced = self._priced_at(
-            matchup,
-            posterior.outlook(matchup),
-            posterior.gap_parts(matchup) if request.explain else None,
-        )
+    def unpriced(self, requests: Iterable[ForecastRequest], today: dt.date) -> list[Unpriced]:
+        """Their games that are not remembered. A bad request is left for `forecast` to refuse."""
+        games = []
+        for key, request in {(_GAME_FIELDS(each), today): each for each in requests}.items():
+            if key not in self._priced:
+                try:
+                    games.append(self._unpriced(key, request, today))
+                except InvalidInputError:
+                    continue
+        return games
+
+    def remember(self, game: Unpriced, summary: Summary) -> PricedGame:
+        request, matchup = game.request, game.matchup
+        gap_parts = self.snapshot.posterior.gap_parts(matchup) if request.explain else None
+        priced = self._priced_at(matchup, game.outlook, summary, gap_parts)
         if request.home_out or request.away_out:
-            return self._without_players(request, matchup, priced.forecast)
+            priced = self._without_players(request, matchup, priced.forecast)
+        self._priced[game.key] = request, priced
+        if len(self._priced) > REMEMBERED_GAMES:
+            self.forget(1)
         return priced
 
+    def forget(self, games: int) -> bool:
+        """Drop so many of the oldest, and say whether there were that many."""
+        try:
+            for _ in range(games):
+                self._priced.popitem(last=False)
+        except KeyError:
+            return False
+        self.games_forgotten += games
+        return True
+
+    def _unpriced(self, key: Hashable, request: ForecastRequest, today: dt.date) -> Unpriced:
+        matchup = self._matchup(self._game(request, today))
+        return Unpriced(key, request, matchup, self.snapshot.posterior.outlook(matchup))
+
     def _priced_at(
-        self, matchup: Matchup, outlook: Outlook, gap_parts: Mapping[str, float] | None
+        self,
+        matchup: Matchup,
+        outlook: Outlook,
+        summary: Summary,
+        gap_parts: Mapping[str, float] | None,
     ) -> PricedGame:
-        goal_markets = self.snapshot.league.sport.typical_score < LOW_SCORING
-        return price_game(matchup, outlook, self.shape, self._stamp, goal_markets, gap_parts)
+        goals = self.snapshot.league.sport.typical_score < LOW_SCORING
+        return price_game(matchup, outlook, summary, self.shape, self._stamp, goals, gap_parts)
 
     def _without_players(
         self, request: ForecastRequest, matchup: Matchup, usual: Forecast
@@ -94,14 +131,14 @@ class Predictor:
             total=sum(each.total for each in out),
             sd=math.hypot(*(each.margin_sd for each in out)),
         )
-        priced = self._priced_at(matchup, outlook, None)
+        priced = self._priced_at(matchup, outlook, summarise(outlook, self.shape), None)
         moved = priced.forecast.margin - usual.margin
         explanation = usual.explanation and replace(usual.explanation, players=moved)
         forecast = replace(priced.forecast, explanation=explanation, players_out=absences)
-        return priced._replace(forecast=forecast)
+        return replace(priced, forecast=forecast)
 
     def _matchup(self, game: Game) -> Matchup:
-        if not self.snapshot.options.starters:
+        if (game.home_starter or game.away_starter) and not self.snapshot.options.starters:
             game = replace(game, home_starter=None, away_starter=None)
         return self.snapshot.schedule.matchup(game)
 

@@ -1,13 +1,15 @@
 """A forecast, read from a game's score distribution."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from itertools import starmap
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from fairline.pricing.distribution import ScoreDistribution
 from fairline.pricing.ladder import Ladder
 from fairline.pricing.outlook import Outlook, Shape
+from fairline.pricing.summary import INTERVAL_LEVEL, Summary
 from fairline.pricing.transform import points_per_gap
 from fairline.ratings.forecast import (
     CorrectScore,
@@ -24,13 +26,12 @@ from fairline.ratings.forecast import (
 )
 from fairline.ratings.schedule import Matchup
 
-INTERVAL_LEVEL = 0.8
 LEAST_CORRECT_SCORE = 0.001
 LEAST_CHANCE = 1e-9
 """Fair prices stop at the inverse of this, so that they stay finite."""
 
 
-class PricedGame(NamedTuple):
+class PricedGame(Struct, frozen=True, gc=False):
     """The part of a forecast that needs no line, and the ladders that price any."""
 
     forecast: Forecast
@@ -53,16 +54,14 @@ class PricedGame(NamedTuple):
 def price_game(
     matchup: Matchup,
     outlook: Outlook,
+    summary: Summary,
     shape: Shape,
     model: ModelStamp,
     goal_markets: bool,
     gap_parts: Mapping[str, float] | None,
 ) -> PricedGame:
-    game, scores = matchup.game, ScoreDistribution(outlook, shape)
-    ladders = scores.margin, scores.total, scores.home_score, scores.away_score
-    home_score, away_score = scores.home_score.mean, scores.away_score.mean
-    margin = home_score - away_score
-    p_home, p_draw, p_away = scores.margin.split(0)
+    sums, intervals, (home_score, away_score), (p_home, p_draw, p_away), fair_lines = summary
+    game, margin = matchup.game, home_score - away_score
     forecast = Forecast(
         home_team=game.home_team,
         away_team=game.away_team,
@@ -76,19 +75,19 @@ def price_game(
         p_home=p_home,
         p_draw=p_draw,
         p_away=p_away,
-        intervals=Intervals(INTERVAL_LEVEL, *[each.interval(INTERVAL_LEVEL) for each in ladders]),
+        intervals=Intervals(INTERVAL_LEVEL, *intervals),
         fair_lines=FairLines(
-            0.0 - scores.margin.fair_line(),
-            scores.total.fair_line(),
+            0.0 - fair_lines[0],
+            fair_lines[1],
             1 + p_away / max(p_home, LEAST_CHANCE),
             1 + p_home / max(p_away, LEAST_CHANCE),
         ),
-        goals=_goal_markets(scores) if goal_markets else None,
+        goals=_goal_markets(ScoreDistribution(outlook, shape)) if goal_markets else None,
         explanation=None if gap_parts is None else _explain(gap_parts, outlook, shape, margin),
         distribution=outlook,
         model=model,
     )
-    return PricedGame(forecast, *ladders)
+    return PricedGame(forecast, *starmap(Ladder, sums))
 
 
 def _over_under(ladder: Ladder, line: float | None) -> TotalChances | None:

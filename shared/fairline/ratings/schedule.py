@@ -35,7 +35,7 @@ class Strain(NamedTuple):
 FRESH = Strain(0.0, 0.0, 0.0, 0.0, 0.0)
 
 
-class Matchup(NamedTuple):
+class Matchup(Struct, frozen=True):
     game: Game
     home: Strain = FRESH
     away: Strain = FRESH
@@ -90,14 +90,16 @@ class Schedule(Struct, frozen=True, dict=True):
         meetings: dict[tuple[str, str], list[Game]] = {}
         for game in self.games:
             meetings.setdefault((game.home_team, game.away_team), []).append(game)
+            if game.neutral:
+                meetings.setdefault((game.away_team, game.home_team), []).append(game)
         return meetings
 
     def next_meeting(self, home: str, away: str, day: dt.date, unplayed: bool) -> Game | None:
         """The first game on or after `day` with these sides, either way round if it is neutral."""
-        reversed_games = [game for game in self._meetings.get((away, home), ()) if game.neutral]
-        games = [*self._meetings.get((home, away), ()), *reversed_games]
-        later = [g for g in games if g.date >= day and not (unplayed and g.id in self.over)]
-        return min(later, key=lambda game: game.date, default=None)
+        for game in self._meetings.get((home, away), ()):
+            if game.date >= day and not (unplayed and game.id in self.over):
+                return game
+        return None
 
     def progress(self, game: Game) -> float | None:
         """How far into its season a game is, by the length of the season before. 1 is the end."""

@@ -10,7 +10,7 @@ from msgspec import Meta
 from fairline.api.inputs import AnyRequest, Text
 from fairline.api.pages.rendering import LeagueQuery, Visit, page_route
 from fairline.api.projections import pick_em_sheet, season_projection, tournament_projection
-from fairline.api.shelf import Served
+from fairline.api.served import Served
 from fairline.domain.errors import InvalidInputError
 from fairline.evaluation.projections.requests import Days, SeasonRequest, Tournament
 from fairline.validation import checked

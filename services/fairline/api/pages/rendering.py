@@ -13,7 +13,7 @@ from msgspec.structs import asdict
 from fairline.api.inputs import AnyRequest, Query, Text, read_query
 from fairline.api.pages.wording import FILTERS
 from fairline.api.problems import problem_response
-from fairline.api.shelf import Served
+from fairline.api.served import Served
 from fairline.domain.sports import League
 from fairline.store.database import reading
 from fairline.store.leagues import get_league, list_leagues

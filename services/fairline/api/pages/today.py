@@ -11,7 +11,7 @@ from fairline.api.inputs import AnyRequest, Offset
 from fairline.api.pages.prices import SideRow, Standing, current_quotes, side_rows, standing_offers
 from fairline.api.pages.rendering import LeagueQuery, Visit, page_route
 from fairline.api.record import ledger_of
-from fairline.api.shelf import Served
+from fairline.api.served import Served
 from fairline.betting.bets import Entry
 from fairline.domain.closing import closing_time
 from fairline.domain.errors import InvalidInputError

@@ -19,7 +19,7 @@ from fairline.evaluation.projections.rules import in_words, rules_of
 from fairline.evaluation.projections.standings import Standings, final_scores, place_chances
 from fairline.pricing.arrays import Integers
 from fairline.pricing.distribution import ScoreDistribution
-from fairline.pricing.grid import sudden_death_chance
+from fairline.pricing.sums import sudden_death_chance
 
 ROUND_NAMES = {8: "Quarter-final", 4: "Semi-final", 2: "Final", 1: "Champion"}
 FURTHEST_START = dt.timedelta(days=730)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fairline.pricing.arrays import Floats, Integers, Numbers
-from fairline.pricing.compiled import compiled
+from fairline.pricing.compiled import compiled, compiled_for_threads
 
 BLOCK = 8
 """Readings whose updates to P are put off, then made in one sweep of memory."""
@@ -231,7 +231,7 @@ def project(
     return aged * mean[states], variance
 
 
-@compiled
+@compiled_for_threads
 def blend_rows(
     matrix: Floats, pools: Integers, sources: Integers, anchors: Integers, kept: Floats
 ) -> Floats:
@@ -259,7 +259,7 @@ def blend_rows(
     return blended
 
 
-@compiled
+@compiled_for_threads
 def add_noise(covariance: Floats, own: Floats, shared: Floats, groups: Integers) -> None:
     """Add each state's own variance, and a shock of sd `shared` common to its group."""
     for i in range(len(own)):

@@ -7,7 +7,7 @@ A team is its strength, plus its slower pedigree and its faster form. At a neutr
 has no home terms.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 
@@ -68,7 +68,7 @@ class Structure(Struct, frozen=True, dict=True):
         return Plan(scopes, anchored_layer(self.features), self.sport.team_memory)
 
     def terms(self, matchup: Matchup, starters: Sequence[StarterChances], roster: Roster) -> Terms:
-        game, scopes = matchup.game, self.plan.scopes
+        game, home_strain, away_strain = matchup.game, matchup.home, matchup.away
         away_sign = 1.0 if self.axis == "pace" else -1.0
         home = game.home_team if game.home_team in roster.teams else STRANGERS[0]
         away = game.away_team if game.away_team in roster.teams else STRANGERS[1]
@@ -76,26 +76,30 @@ class Structure(Struct, frozen=True, dict=True):
         terms: Terms = []
         for layer in self.team_layers:
             terms += ((layer, home), 1.0), ((layer, away), away_sign)
-        for stranger, sign, chances in zip(STRANGERS, (1.0, away_sign), starters, strict=False):
-            terms += starter_terms(chances, roster, stranger, sign)
+        if starters:
+            terms += starter_terms(starters[0], roster, STRANGERS[0], 1.0)
+            terms += starter_terms(starters[1], roster, STRANGERS[1], away_sign)
         for field, name in self.strains:
-            if weight := matchup.home[field] + away_sign * matchup.away[field]:
+            if weight := home_strain[field] + away_sign * away_strain[field]:
                 terms.append(((name, ""), weight))
         if self.axis == "pace" or not game.neutral:
             terms.append((("league", ""), 1.0))
-            if "team_home" in scopes:
+            if "team_home" in self.plan.scopes:
                 terms.append((("team_home", home), 1.0))
-            terms += [((name, ""), 1.0) for name in self._occasions(matchup) if name in scopes]
+            self._add_occasions(terms, matchup)
         return terms
 
-    def _occasions(self, matchup: Matchup) -> Iterator[str]:
-        game = matchup.game
-        closed = [span for span in self.sport.empty_stands if span[0] <= game.date <= span[1]]
+    def _add_occasions(self, terms: Terms, matchup: Matchup) -> None:
+        game, closed = matchup.game, False
+        for first, last in self.sport.empty_stands:
+            closed |= first <= game.date <= last
         holding = game.playoff, self.is_friendly(game), matchup.roofed, closed
-        return compress(OCCASIONS, holding)
+        if True in holding:
+            occasions = compress(OCCASIONS, holding)
+            terms += [((name, ""), 1.0) for name in occasions if name in self.plan.scopes]
 
     def is_friendly(self, game: Game) -> bool:
-        return (game.competition or "").casefold() in self._friendlies
+        return game.competition is not None and game.competition.casefold() in self._friendlies
 
     @cached_property
     def _friendlies(self) -> frozenset[str]:
