@@ -114,3 +114,8 @@ def test_a_database_that_hangs_holds_one_thread_and_no_scrape(database):
             await asyncio.sleep(0.01)
 
     asyncio.run(asyncio.wait_for(scrapes(), 60))
+
+
+@pytest.mark.parametrize("method", ["GET", "HEAD"])
+def test_a_monitor_may_ask_for_health_either_way(client, method):
+    assert client.request(method, "/health").status_code == 200

@@ -13,6 +13,7 @@ from fairline.bot.lines_file import LinesFile
 from fairline.bot.live import Bot
 from fairline.bot.replay import Replay
 from fairline.bot.rules import Rules
+from fairline.domain.errors import InvalidInputError
 from fairline.domain.rows import Batch, GameRow
 from fairline.store.bot_status import read_statuses
 from fairline.store.database import reading, writing
@@ -22,6 +23,7 @@ from fairline.store.leagues import save_league
 from fairline.store.quotes import quotes_of_games
 from fairline.store.readings import read_evidence
 from fairline.store.record import BetFilter, count_entries, list_entries, read_record
+from fairline.store.removing import remove_games
 from tests.bot.world import (
     FOOTBALL,
     GAME,
@@ -213,6 +215,21 @@ def test_a_postponed_game_waits_is_voided_and_is_regraded_if_it_was_played_after
     store(database, row(home_score=30, away_score=0))
     bot(database, NOW + 5 * DAY).cycle()
     assert settlements(database) == ["void", "won"]
+
+
+def test_removing_a_game_voids_its_bets_unless_it_was_played(database):
+    def remove():
+        with writing(database) as connection:
+            return remove_games(connection, "test", row().date, "A", "B")
+
+    store(database, row(quotes=(SHARP,)))
+    bot(database).cycle()
+    assert [removal.cancelled for removal in remove()] == [True]
+    bot(database, NOW + DAY).cycle()
+    assert settlements(database) == ["void"]
+    store(database, row(home_score=30, away_score=0))
+    with pytest.raises(InvalidInputError, match="has a score and entries in the ledger"):
+        remove()
 
 
 def test_a_lines_file_is_read_again_and_a_broken_one_loses_nothing(database, tmp_path):

@@ -94,6 +94,17 @@ def test_an_alias_shows_among_the_teams(run):
     assert "Denver Nuggets" in run("teams", "nba")
 
 
+def test_a_removed_game_is_named_and_a_refit_is_asked_for(run, database):
+    run("import", "nba", "games.csv")
+    with pytest.raises(FairlineError, match="DATE: expected a date"):
+        run("remove", "nba", "Friday", "DEN", "BOS")
+    done = run("remove", "NBA", "2024-11-08", "DEN", "BOS").splitlines()[0]
+    assert done == "Denver Nuggets 101–99 Boston Celtics, of 2024-11-08, is removed."
+    with reading(database) as connection:
+        assert load_history(connection, "nba").games == []
+        assert latest_job(connection, "nba").status == "queued"
+
+
 def test_a_summer_league_gets_its_own_seasons_and_keeps_them(run, database, tmp_path):
     header = GAMES.splitlines()[0]
     weeks = [dt.date(2023, 3, 10) + dt.timedelta(7 * week) for week in range(34)]

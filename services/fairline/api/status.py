@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from litestar import get
+from litestar import get, head
 from litestar.datastructures import State
 from msgspec import Struct
 
@@ -15,6 +15,11 @@ class Health(Struct, frozen=True):
 async def get_health() -> Health:
     """The process is alive."""
     return Health("ok")
+
+
+@head("/health", include_in_schema=False)
+async def head_health() -> None:
+    """Many uptime monitors ask this way."""
 
 
 @get("/ready", sync_to_thread=True)
@@ -30,4 +35,4 @@ async def get_metrics(state: State) -> str:
     return text
 
 
-ROUTES = [get_health, get_ready, get_metrics]
+ROUTES = [get_health, head_health, get_ready, get_metrics]

@@ -1,4 +1,4 @@
-"""Commands that bring data in."""
+"""Commands that bring data in, and mend it."""
 
 import datetime as dt
 from pathlib import Path
@@ -92,6 +92,36 @@ def alias(
         print(f"{name!r} {'now' if done.changed else 'already'} means {done.team}.{moved}")
         if done.changed:
             _print_next_step(league.lower())
+
+
+@commands.command()
+def remove(
+    league: LeagueName,
+    date: Annotated[str, Argument(metavar="DATE", help="The game's day, as YYYY-MM-DD.")],
+    home: Annotated[str, Argument(metavar="HOME")],
+    away: Annotated[str, Argument(metavar="AWAY")],
+    as_json: AsJson = False,
+) -> None:
+    """Take out a game that was stored by mistake, with its score and prices."""
+    from fairline.refits import request_refit
+    from fairline.store.database import writing
+    from fairline.store.removing import remove_games
+    from fairline.validation import checked
+
+    day = checked(date, dt.date, name="DATE")
+    with open_database() as database:
+        with writing(database) as connection:
+            removals = remove_games(connection, league, day, home, away)
+        request_refit(database, load_settings().redis_url, league.lower())
+    if as_json:
+        print_json(removals)
+        return
+    for removal in removals:
+        game = removal.game
+        score = f"{game.home_score}–{game.away_score}" if game.played else "v"
+        fate = "is cancelled, so any bets on it are void" if removal.cancelled else "is removed"
+        print(printable(f"{game.home_team} {score} {game.away_team}, of {day}, {fate}."))
+    _print_next_step(league.lower())
 
 
 def _print_receipt(league: str, receipt: "Receipt") -> None:
