@@ -11,10 +11,23 @@ from fairline.domain.sports import League
 from fairline.feeds.files.spelling import SpellingError
 from fairline.feeds.files.table import Cells, Table
 
-NUMERIC_DATE = re.compile(r"(\d{1,4})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d{1,2})\b,?(.*)")
+NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{4}|\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?![\d:])")
+DOTTED_TIME = re.compile(r"(?<= )\d\d?(\.\d\d){1,2}(?!\d)")
+ZONE_BEFORE_OFFSET = re.compile(r"(UTC|GMT) ?(?=[+-]\d)", re.IGNORECASE)
 LATEST_SHORT_YEAR = 2068
 TELLING_MIDNIGHTS = 5
 UNLIKE_DEFAULTS = (dt.datetime(2000, 1, 1), dt.datetime(2004, 3, 3))  # noqa: DTZ001
+
+
+class _Words(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """dateutil's own rule moves with today's date."""
+        if century_specified or year >= 100:
+            return year
+        return LATEST_SHORT_YEAR - (LATEST_SHORT_YEAR - year) % 100
+
+
+_WORDS = _Words()
 
 
 class DateColumn:
@@ -60,21 +73,29 @@ class DateColumn:
         return None if text is None else self._read[text]
 
     def _parse(self, text: str) -> dt.datetime:
-        numeric = NUMERIC_DATE.match(text)
-        if numeric and len(numeric[1]) <= 2:
-            first, mark, second, year, rest = numeric.groups()
-            if mark == "-" and len(year) < 4:
-                raise SpellingError("could have its year first or last. Write all four digits.")
-            day_first = mark == "." or int(first) == int(second) or self._day_first
-            day, month = (first, second) if day_first else (second, first)
-            text = f"{dt.date(_full_year(year), int(month), int(day))}{rest}"
+        if numeric := _numeric_date(text):
+            before, after = text[: numeric.start()].strip("' ,"), text[numeric.end() :].lstrip(",.")
+            text = f"{self._day_of(*numeric.groups())}{after} {before}".strip()
+        text = DOTTED_TIME.sub(lambda time: time[0].replace(".", ":"), text)
         try:
             written = dt.datetime.fromisoformat(text)
         except ValueError:
+            # dateutil would guess, row by row, which of the numbers is the month.
+            if not (numeric or _names_a_month(text)):
+                raise
             written = _spelled_out(text)
         if written.year not in YEARS:
             raise SpellingError(f"is not in the years {YEARS[0]} to {YEARS[-1]}")
         return written
+
+    def _day_of(self, first: str, mark: str, second: str, last: str) -> dt.date:
+        if len(first) == 4:
+            return dt.date(int(first), int(second), int(last))
+        if mark == "-" and len(last) < 4:
+            raise SpellingError("could have its year first or last. Write all four digits.")
+        day_first = mark == "." or int(first) == int(second) or self._day_first
+        day, month = (first, second) if day_first else (second, first)
+        return dt.date(_WORDS.convertyear(int(last), len(last) == 4), int(month), int(day))
 
     @cached_property
     def _holds_only_days(self) -> bool:
@@ -88,7 +109,7 @@ class DateColumn:
 
     @cached_property
     def _day_first(self) -> bool:
-        matches = (NUMERIC_DATE.match(cells.text(self._column) or "") for cells in self._table)
+        matches = (_numeric_date(cells.text(self._column) or "") for cells in self._table)
         pairs = {(int(m[1]), int(m[3])) for m in matches if m and len(m[1]) <= 2}
         orders = {first > 12 for first, second in pairs if max(first, second) > 12}
         if not orders and self._usually_day_first:
@@ -121,16 +142,22 @@ def _time_of_day(text: str) -> dt.time:
     return written.time()
 
 
-def _full_year(digits: str) -> int:
-    if len(digits) == 4:
-        return int(digits)
-    return LATEST_SHORT_YEAR - (LATEST_SHORT_YEAR - int(digits)) % 100
+def _numeric_date(text: str) -> re.Match[str] | None:
+    """Wherever it stands: a weekday or a time may come first."""
+    numeric = NUMERIC_DATE.search(text)
+    return None if numeric is None or _names_a_month(text) else numeric
+
+
+def _names_a_month(text: str) -> bool:
+    return any(map(_WORDS.month, re.findall(r"[A-Za-z]{3,}", text)))
 
 
 def _spelled_out(text: str) -> dt.datetime:
-    # dateutil fills in what is missing. With two unlike defaults, that shows.
-    one, other = (parser.parse(text, default=d, tzinfos=_zone) for d in UNLIKE_DEFAULTS)
-    if one != other or text.isdigit():
+    # dateutil reads UTC-4 as POSIX does, as four hours ahead. People mean four behind.
+    text = ZONE_BEFORE_OFFSET.sub("", text)
+    # It fills in what is missing. With two unlike defaults, that shows.
+    one, other = (parser.parse(text, _WORDS, default=d, tzinfos=_zone) for d in UNLIKE_DEFAULTS)
+    if one != other:
         raise ValueError(text)
     return one
 

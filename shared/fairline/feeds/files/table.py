@@ -112,7 +112,8 @@ class Table:
                         f"{cells.where}: {len(values)} cells under {width} columns. "
                         f"Put quotes around any value that holds {self.delimiter!r}."
                     )
-                if any(values) and values != self.header:
+                # Joined files repeat the header, whose first cell may hold a byte-order mark.
+                if any(values) and values[1:] != self.header[1:]:
                     values += [""] * (named - len(values))
                     yield cells
                 line = self._header_line + reader.line_num + 1
