@@ -178,3 +178,14 @@ def test_a_saved_model_forecasts_the_same(model, tmp_path):
     path.write_bytes(path.read_bytes()[:-1])
     with pytest.raises(SnapshotError, match=r"model\.snapshot: The snapshot cannot be read"):
         frames.load(path)
+
+
+def test_matchups_may_name_teams_by_number_and_in_the_index():
+    played = pd.DataFrame({"home_team": [1, 2, 3] * 10, "away_team": [2, 3, 1] * 10}).assign(
+        date=pd.date_range("2024-09-01", periods=30), home_score=range(10, 40), away_score=20
+    )
+    model = frames.fit(frames.read(played, sport="nfl"), model="elo")
+    table = model.forecasts(pd.DataFrame({"home": [1], "away": [2]}).set_index("home"))
+    assert table.margin.to_dict() == {1: model.forecast(1, 2).margin}
+    with pytest.raises(frames.FairlineError, match="expected a DataFrame, got list"):
+        model.forecasts([{"home": 1, "away": 2}])

@@ -16,7 +16,7 @@ from fairline.domain.row_checks import located
 from fairline.evaluation.backtest import backtest as trials_of
 from fairline.evaluation.summary import COLUMNS, Scorecard, Summary
 from fairline.frames.games import Games
-from fairline.frames.tables import labelled_rows
+from fairline.frames.tables import cell_text, labelled_rows, with_index_as_columns
 from fairline.ratings.fitting import tune, update
 from fairline.ratings.forecast import Forecast, ForecastRequest
 from fairline.ratings.options import FitOptions, named_features
@@ -26,6 +26,7 @@ from fairline.validation import checked
 
 UNSTORED = 0
 """The id in a forecast's stamp. A database counts its snapshots from 1."""
+NAMES = ("home", "away", "home_starter", "away_starter")
 
 
 class Options(TypedDict, total=False):
@@ -64,12 +65,15 @@ class Model:
         """Best first, in points or goals against an average team at a neutral site."""
         return pd.DataFrame(msgspec.to_builtins(self._predictor.ratings()))
 
-    def forecast(self, home: str, away: str, **details: Unpack[Details]) -> Forecast:
+    def forecast(self, home: str | int, away: str | int, **details: Unpack[Details]) -> Forecast:
         return self._forecast({"home": home, "away": away, **details})
 
     def forecasts(self, matchups: pd.DataFrame) -> pd.DataFrame:
-        """The columns are `forecast`'s arguments. The answer keeps the index."""
-        answers = []
+        """The columns, or index levels, are `forecast`'s arguments. The answer keeps the index."""
+        if not isinstance(matchups, pd.DataFrame):
+            kind = type(matchups).__name__
+            raise InvalidInputError(f"matchups: expected a DataFrame, got {kind}")
+        answers, matchups = [], with_index_as_columns(matchups, ForecastRequest.__struct_fields__)
         for label, row in labelled_rows(matchups):
             try:
                 answers.append(self._forecast(dict(zip(matchups.columns, row, strict=True))))
@@ -84,6 +88,8 @@ class Model:
 
     def _forecast(self, fields: Mapping[str, object]) -> Forecast:
         given = {name: _plain(value) for name, value in fields.items() if value is not None}
+        # `read` takes a name that is a number as its digits.
+        given |= {name: cell_text(given[name]) for name in NAMES if name in given}
         today = self.snapshot.league.day_of(dt.datetime.now(dt.UTC))
         return self._predictor.forecast(checked(given, ForecastRequest, from_text=True), today)
 
