@@ -20,11 +20,12 @@ _SHARED_SOURCE = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob
 _EDITION = zlib.crc32(_SHARED_SOURCE, MAX_SCORE)
 
 
-def compiled(function: Function, *, keeps_gil: bool = True) -> Function:
-    """A short call that let the GIL go would wait longer to get it back than it takes to run."""
+def compiled(function: Function, *, nogil: bool = True) -> Function:
+    """Other threads run meanwhile, such as the one that renews a worker's lease."""
     function.__qualname__ += f"_{_EDITION:08x}"
-    return cast(Function, numba.njit(function, nogil=not keeps_gil, **_OPTIONS))
+    return cast(Function, numba.njit(function, nogil=nogil, **_OPTIONS))
 
 
-def compiled_for_threads(function: Function) -> Function:
-    return compiled(function, keeps_gil=False)
+def compiled_brief(function: Function) -> Function:
+    """For a call of microseconds, which would wait longer to get the GIL back than it runs."""
+    return compiled(function, nogil=False)

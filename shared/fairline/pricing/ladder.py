@@ -5,7 +5,7 @@ import math
 from msgspec import Struct
 
 from fairline.pricing.arrays import Floats
-from fairline.pricing.compiled import compiled
+from fairline.pricing.compiled import compiled_brief
 
 
 class Ladder(Struct, frozen=True, eq=False, gc=False):
@@ -38,7 +38,7 @@ class Ladder(Struct, frozen=True, eq=False, gc=False):
         return fair_line_of(self.first, self.chances)
 
 
-@compiled
+@compiled_brief
 def split_at(chances: Floats, line: float) -> tuple[float, float, float]:
     """`Ladder.split`, with the line counted from the ladder's first step."""
     lower, upper = math.floor(2 * line) / 2, math.ceil(2 * line) / 2
@@ -53,7 +53,7 @@ def split_at(chances: Floats, line: float) -> tuple[float, float, float]:
     return above / whole, push / whole, below / whole
 
 
-@compiled
+@compiled_brief
 def mean_of(first: int, chances: Floats) -> float:
     mean = 0.0
     for step in range(len(chances)):
@@ -61,7 +61,7 @@ def mean_of(first: int, chances: Floats) -> float:
     return first + mean
 
 
-@compiled
+@compiled_brief
 def interval_of(first: int, chances: Floats, level: float) -> tuple[int, int]:
     tail = (1 - level) / 2
     low, below = 0, chances[0]
@@ -75,7 +75,7 @@ def interval_of(first: int, chances: Floats, level: float) -> tuple[int, int]:
     return first + low, first + high
 
 
-@compiled
+@compiled_brief
 def fair_line_of(first: int, chances: Floats) -> float:
     low, high = interval_of(first, chances, 2e-9)
     if low != high:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fairline.pricing.arrays import Floats
-from fairline.pricing.compiled import compiled, compiled_for_threads
+from fairline.pricing.compiled import compiled, compiled_brief
 from fairline.pricing.ladder import fair_line_of, interval_of, mean_of, split_at
 from fairline.pricing.outlook import Outlook, Shape
 from fairline.pricing.sums import Sums, summed_scores
@@ -29,7 +29,7 @@ def summarise_all(outlooks: Sequence[Outlook], shape: Shape) -> list[Summary]:
     return _summaries(rows, *shape.numbers)
 
 
-@compiled
+@compiled_brief
 def _summary(
     gap: float,
     gap_sd: float,
@@ -52,7 +52,7 @@ def _summary(
     return sums, intervals, means, result, (fair_line_of(*margin), fair_line_of(*total))
 
 
-@compiled_for_threads
+@compiled
 def _summaries(rows: Floats, sudden_death: bool, poisson: bool, table: Floats) -> list[Summary]:
     return [
         _summary(row[0], row[1], row[2], row[3], row[4] > 0, sudden_death, poisson, table)

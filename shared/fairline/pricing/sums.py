@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from fairline.pricing.arrays import Floats
-from fairline.pricing.compiled import compiled
+from fairline.pricing.compiled import compiled, compiled_brief
 from fairline.pricing.grid import score_grid
 
 Steps = tuple[int, Floats]
@@ -14,7 +14,7 @@ Sums = tuple[Steps, Steps, Steps, Steps]
 """The margin, the total, the home score and the away score."""
 
 
-@compiled
+@compiled_brief
 def summed_scores(
     gap: float,
     gap_sd: float,
@@ -57,7 +57,7 @@ def _sums(grid: Floats, first_home: int, first_away: int) -> Sums:
     )
 
 
-@compiled
+@compiled_brief
 def sudden_death_chance(edge: float) -> float:
     """The home side's, given gap / gap_sd. Strength counts for about a third of the usual."""
     return 0.5 * math.erfc(-0.35 * edge / math.sqrt(2))

@@ -10,8 +10,6 @@ from fairline.pricing.summary import Summary, summarise_all
 from fairline.ratings.forecast import ForecastRequest
 from fairline.ratings.predictor import Predictor, Unpriced
 
-_SUMMING = ThreadPoolExecutor(1, "summing")
-
 
 class _Part(NamedTuple):
     requests: Sequence[ForecastRequest]
@@ -23,19 +21,21 @@ def priced_parts(
     predictor: Predictor, requests: Sequence[ForecastRequest], today: dt.date, size: int
 ) -> Iterator[Sequence[ForecastRequest]]:
     """The requests in order, `size` at a time, each part once the predictor remembers its games."""
-    coming = _begin(predictor, requests[:size], today)
-    for start in range(size, len(requests) + size, size):
-        part, coming = coming, _begin(predictor, requests[start : start + size], today)
-        if part.summaries:
-            _remember(predictor, part.games, part.summaries.result())
-        yield part.requests
+    with ThreadPoolExecutor(1) as summing:
 
+        def begin(start: int) -> _Part:
+            some = requests[start : start + size]
+            if not (games := predictor.unpriced(some, today)):
+                return _Part(some, games, None)
+            outlooks = [game.outlook for game in games]
+            return _Part(some, games, summing.submit(summarise_all, outlooks, predictor.shape))
 
-def _begin(predictor: Predictor, requests: Sequence[ForecastRequest], today: dt.date) -> _Part:
-    games = predictor.unpriced(requests, today)
-    outlooks = [game.outlook for game in games]
-    summaries = _SUMMING.submit(summarise_all, outlooks, predictor.shape) if games else None
-    return _Part(requests, games, summaries)
+        coming = begin(0)
+        for start in range(0, len(requests), size):
+            part, coming = coming, begin(start + size)
+            if part.summaries:
+                _remember(predictor, part.games, part.summaries.result())
+            yield part.requests
 
 
 def _remember(predictor: Predictor, games: list[Unpriced], summaries: list[Summary]) -> None:
@@ -43,4 +43,5 @@ def _remember(predictor: Predictor, games: list[Unpriced], summaries: list[Summa
         try:
             predictor.remember(game, summary)
         except InvalidInputError:
+            # `forecast` refuses it in its turn, where the caller can say which request it was.
             continue

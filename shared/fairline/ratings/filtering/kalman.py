@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fairline.pricing.arrays import Floats, Integers, Numbers
-from fairline.pricing.compiled import compiled, compiled_for_threads
+from fairline.pricing.compiled import compiled, compiled_brief
 
 BLOCK = 8
 """Readings whose updates to P are put off, then made in one sweep of memory."""
@@ -54,7 +54,7 @@ class Readings(NamedTuple):
         return Readings(values, noises, tails, surprises, *self[4:])
 
 
-@compiled
+@compiled_brief
 def bent(x: Numbers, bend: float, span: float) -> tuple[Numbers, Numbers]:
     """x·(1 + |x|/span)^bend, and its slope. A bend below 0 gives diminishing returns."""
     growth = 1 + np.abs(x) / span
@@ -210,7 +210,7 @@ def _settle(covariance: Floats, scale: Floats, added: Floats, gains: Floats) -> 
     scale[:], added[:], gains[:] = 1.0, 0.0, 0.0
 
 
-@compiled
+@compiled_brief
 def project(
     mean: Floats,
     covariance: Floats,
@@ -231,7 +231,7 @@ def project(
     return aged * mean[states], variance
 
 
-@compiled_for_threads
+@compiled
 def blend_rows(
     matrix: Floats, pools: Integers, sources: Integers, anchors: Integers, kept: Floats
 ) -> Floats:
@@ -259,7 +259,7 @@ def blend_rows(
     return blended
 
 
-@compiled_for_threads
+@compiled
 def add_noise(covariance: Floats, own: Floats, shared: Floats, groups: Integers) -> None:
     """Add each state's own variance, and a shock of sd `shared` common to its group."""
     for i in range(len(own)):
