@@ -5,6 +5,7 @@ import pytest
 from fairline.api.tracking_shelf import MOST_SEARCHES
 from fairline.store.database import writing
 from fairline.store.tracking import load_game, remove_games
+from fairline.tracking.replays import FRAMES_AFTER
 from tests.leagues import add_league
 from tests.tracking.games import add_fit, add_games, fit_with_steps, games
 
@@ -39,13 +40,21 @@ def test_possessions_are_served_before_any_fit_and_gain_values_after(database, c
     assert {client.get(path).status_code for path in NEED_A_FIT} == {200}
     assert client.get(ROOT).json()["matchup_weights"]["man"] == fitted.matchup_weights.man
     with database.connect() as connection:
-        possession = load_game(connection, "nba", "simulated-1").possession(2)
-    frames = client.get(POSSESSION).json()["frames"]
-    during, after = frames[: len(possession)], frames[len(possession) :]
-    assert [frame["value"] for frame in during] == fitted.values(possession).tolist()
-    assert [frame["guarding"] for frame in during] == fitted.guarding(possession).tolist()
-    assert during[0]["attackers"] == possession.attackers[0].round(2).tolist()
-    assert {frame["value"] for frame in after} == {None}
+        game = load_game(connection, "nba", "simulated-1")
+    number, spans = next(
+        (n + 1, p.spans) for n, p in enumerate(game.possessions) if len(p.spans) == 2
+    )
+    served = client.get(f"{ROOT}/games/simulated-1/possessions/{number}").json()
+    assert served["possession"]["offensive_rebounds"] == 1
+    frames, (first, second) = served["frames"], game.spells_of(number)
+    rebound = spans[1].first - spans[0].first
+    between, after = [None] * (rebound - len(first)), [None] * FRAMES_AFTER
+    values = [*fitted.values(first), *between, *fitted.values(second), *after]
+    assert between
+    assert [frame["value"] for frame in frames] == values
+    men = fitted.guarding(second).tolist()
+    assert [frame["guarding"] for frame in frames[rebound:][: len(men)]] == men
+    assert frames[0]["attackers"] == first.attackers[0].round(2).tolist()
 
 
 def test_lists_are_paged_named_and_follow_the_database(client, database):
@@ -90,6 +99,7 @@ def test_a_mirrored_drawing_finds_its_possession(client):
         (f"{ROOT}/games/other/possessions", None, 404, "no tracked game 'other'"),
         (f"{ROOT}/games/a%00b/matchups", None, 404, "no tracked game"),
         (f"{ROOT}/games/simulated-1/possessions/61", None, 404, "has 60 possessions"),
+        (f"{ROOT}/games/simulated-1/possessions/0", None, 400, "number: Expected `int` >= 1"),
         (f"{ROOT}/court?team=Yaks", None, 404, "It has Anvils"),
         (f"{POSSESSION}/similar?limit=51", None, 400, "<= 50"),
         (f"{ROOT}/search", {"ball": []}, 400, "length >= 1"),
@@ -97,7 +107,7 @@ def test_a_mirrored_drawing_finds_its_possession(client):
         (f"{ROOT}/search", {"ball": [[1, 1e300]]}, 400, "<= 124"),
         (f"{ROOT}/search", {"ball": [[1, 1]], "players": [[[1, 1]]] * 4}, 400, "length <= 3"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_bad_requests_are_told_why(client, path, body, status, words):
     answer = client.request("POST" if body else "GET", path, json=body)

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ from tests.benchmarks.scale import GROWTH, MOST_RATIO, cost_of
 from tests.stored import api_on
 from tests.tracking.copies import DISGUISES, example_of, exhaustive
 from tests.tracking.games import TEAMS, at_25_hz, play_rows, raw_game, save
-from tests.tracking.reference import reference_analyses, reference_possessions
+from tests.tracking.reference import reference_analyses, reference_spells
 
 COPIES = 100
 EXHAUSTIVE = 3
@@ -71,7 +72,11 @@ def timed(work, *arguments):
 
 
 def search(data):
-    possessions, random = reference_possessions(data), np.random.default_rng(1)
+    by_possession = groupby(reference_spells(data), lambda each: (each.game, each.number))
+    possessions, random = (
+        [next(own).in_hand() for _, own in by_possession],
+        np.random.default_rng(1),
+    )
     stored = np.array(list(map(paths_of, possessions)))
     plays = [place for place, each in enumerate(possessions) if len(each) >= LEAST_FRAMES]
     met = []
@@ -144,7 +149,7 @@ def growth(data):
 
 
 def raw(_data):
-    [game] = recordings(simulate(games=1, possessions_per_game=190).possessions, TEAMS)
+    [game] = recordings(simulate(games=1, possessions_per_game=190).spells, TEAMS)
     with tempfile.TemporaryDirectory() as home:
         fine = at_25_hz(game)
         frames = save(Path(home, "game.json"), raw_game(fine, per_event=200, overlap=400))

@@ -4,6 +4,7 @@ import resource
 import sys
 import time
 from dataclasses import replace
+from itertools import chain, groupby
 
 import numpy as np
 from msgspec.structs import astuple
@@ -13,11 +14,12 @@ from fairline.tracking.simulation import simulate
 from fairline.tracking.timeline import Timeline
 from tests.benchmarks.leagues import data_folder, print_table
 from tests.tracking.models import held_out
-from tests.tracking.reference import reference_possessions
+from tests.tracking.reference import reference_spells
 
 FOLDS = 5
 MOST_SECONDS, MOST_GROWTH = 90, 12
 SAMPLES, SAMPLE_SIZE, LONG_RUN = 10, 600, 30_000
+GAME_SIZE = 20
 LEAST_COVERAGE = 0.8
 MEASURES = {
     "defenders": ("points_per_100", "frequency", "accuracy"),
@@ -25,11 +27,11 @@ MEASURES = {
 }
 
 
-def possession_value(possessions):
-    games = len({each.game for each in possessions})
+def possession_value(spells):
+    games = len({each.game for each in spells})
     runs = {
-        f"{FOLDS} folds of {games} games": held_out.cross_validate(possessions, FOLDS),
-        f"The last {games - held_out.DESIGN_GAMES}": held_out.score_fresh_games(possessions),
+        f"{FOLDS} folds of {games} games": held_out.cross_validate(spells, FOLDS),
+        f"The last {games - held_out.DESIGN_GAMES}": held_out.score_fresh_games(spells),
     }
     figures = {
         "Possessions": lambda s: s.first.sum(),
@@ -40,6 +42,9 @@ def possession_value(possessions):
         "Mean squared error": lambda s: f"{np.mean((s.value - s.points) ** 2):.4f}",
         "Gain over a constant": lambda s: s.gain_over(s.constant),
         "Gain over clock and distance": lambda s: s.gain_over(s.clock_and_distance),
+        "  until the ball is let go": lambda s: s.gain_over(s.clock_and_distance, ~s.let_go),
+        "  after that": lambda s: s.gain_over(s.clock_and_distance, s.let_go),
+        "Share of frames after that": lambda s: f"{s.let_go.mean():.1%}",
     }
     print_table(["", *runs], [[name, *map(of, runs.values())] for name, of in figures.items()])
     folded, _ = runs.values()
@@ -50,11 +55,11 @@ def possession_value(possessions):
     return {f"value {name}": passed for name, passed in held_out.verdicts(folded).items()}
 
 
-def cost(possessions):
+def cost(spells):
     """The larger input is ten copies of the games, so it has the same players."""
     seconds, rows, fits = [], [], []
     for copies in (1, 10):
-        plays = [replace(p, game=f"{p.game}-{copy}") for copy in range(copies) for p in possessions]
+        plays = [replace(p, game=f"{p.game}-{copy}") for copy in range(copies) for p in spells]
         start = time.process_time()
         fits.append(fit(plays))
         seconds.append(time.process_time() - start)
@@ -62,9 +67,9 @@ def cost(possessions):
         rows.append([f"{sum(map(len, plays)):,}", f"{seconds[-1]:.1f}", f"{peak:.0f}"])
     print_table(["Frames", "CPU seconds", "Peak MB of the process"], rows)
     fitted = fits[0]
-    each = np.median([cpu_seconds(fitted.values, play) for play in possessions[:100]])
+    each = np.median([cpu_seconds(fitted.values, play) for play in spells[:100]])
     weights = astuple(fitted.matchup_weights)
-    print(f"One possession's values: {1000 * each:.1f} ms. {fitted.matchups}\n")
+    print(f"One spell's values: {1000 * each:.1f} ms. {fitted.matchups}\n")
     return {
         "matchup weights": np.allclose(weights, held_out.PUBLISHED_WEIGHTS, rtol=0, atol=0.05),
         "time": seconds[0] < MOST_SECONDS,
@@ -75,11 +80,15 @@ def cost(possessions):
 def coverage():
     """How often a small sample's interval holds what a far larger one, of other games, says."""
     made_up = simulate(
-        games=(LONG_RUN + SAMPLES * SAMPLE_SIZE) // 20, possessions_per_game=20, teams=6
+        games=(LONG_RUN + SAMPLES * SAMPLE_SIZE) // GAME_SIZE,
+        possessions_per_game=GAME_SIZE,
+        teams=6,
     )
-    plays = made_up.possessions
-    long_run = fit(plays[-LONG_RUN:])
-    small = [fit(plays[i * SAMPLE_SIZE :][:SAMPLE_SIZE]) for i in range(SAMPLES)]
+    games = [list(own) for _, own in groupby(made_up.spells, lambda each: each.game)]
+    size = SAMPLE_SIZE // GAME_SIZE
+    samples = [list(chain(*games[n : n + size])) for n in range(0, len(games), size)]
+    long_run = fit(list(chain(*samples[SAMPLES:])))
+    small = list(map(fit, samples[:SAMPLES]))
 
     def covered(table, measure):
         truth = {each.player: getattr(each, measure).value for each in getattr(long_run, table)}
@@ -88,8 +97,8 @@ def coverage():
 
     shares = {name: covered(table, name) for table, names in MEASURES.items() for name in names}
     print_table(["90% interval", "Covers"], [[name, f"{x:.0%}"] for name, x in shares.items()])
-    men = small[0].matchups.chances(Timeline.of(plays[:SAMPLE_SIZE])).argmax(axis=2)
-    right = (men == np.concatenate(made_up.guarding[:SAMPLE_SIZE])).mean()
+    men = small[0].matchups.chances(Timeline.of(samples[0])).argmax(axis=2)
+    right = (men == np.concatenate(made_up.guarding[: len(samples[0])])).mean()
     print(f"Simulated assignments recovered: {right:.1%}. {small[0].matchup_weights}\n")
     return {f"coverage of {name}": share > LEAST_COVERAGE for name, share in shares.items()}
 
@@ -101,8 +110,8 @@ def cpu_seconds(function, argument):
 
 
 def main():
-    possessions = reference_possessions(data_folder())
-    verdicts = cost(possessions) | possession_value(possessions) | coverage()
+    spells = reference_spells(data_folder())
+    verdicts = cost(spells) | possession_value(spells) | coverage()
     missed = [name for name, passed in verdicts.items() if not passed]
     print("Missed:", "; ".join(missed) or "nothing")
     return not missed

@@ -57,6 +57,7 @@ def test_every_report_prints_a_table_and_the_apis_json(database, tracking, tmp_p
         "search simulated-1 2": (f"{game}/possessions/2/similar", "The nearest of 179"),
         "matchups simulated-1": (f"{game}/matchups", "Centre 104"),
         "defenders --team anvils --limit 3": ("defenders?team=anvils&limit=3", "say little"),
+        "defenders --by-region": ("defenders", "mid-range"),
         "attackers": ("attackers", "say little"),
         "court --team Drakes": ("court?team=Drakes", "Court value for Drakes"),
     }

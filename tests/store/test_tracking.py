@@ -80,7 +80,7 @@ def test_a_game_may_come_in_parts(database, at_once):
         add_games(database, some)
     joined = stored(database)
     add_games(database, [replace(game, game="whole")])
-    assert joined.spans == stored(database, "whole").spans
+    assert joined.possessions == stored(database, "whole").possessions
     np.testing.assert_array_equal(joined.frames.places, game.frames.places)
 
 
@@ -101,7 +101,9 @@ def test_a_clip_adds_its_frames_and_loses_none_of_the_game(database):
     assert len(after.recording.frames) == len(before.frames) - len(opening(20).frames) + len(
         clip.frames
     )
-    assert [span.description for span in after.spans] == [span.description for span in before.spans]
+    assert [span.description for span in after.possessions] == [
+        span.description for span in before.possessions
+    ]
 
 
 def test_one_bad_game_or_a_full_league_stores_nothing(database, monkeypatch):

@@ -35,7 +35,7 @@ PLAYS_HEADER = [
 
 @cache
 def truth():
-    return simulate(games=3, possessions_per_game=60).possessions
+    return simulate(games=3, possessions_per_game=60).spells
 
 
 @cache
@@ -139,7 +139,7 @@ def add_games(database, recordings=None, league="nba"):
 @cache
 def fit_with_steps():
     steps = []
-    possessions = [one for each in games() for one in analyse(each).game.possessions()]
+    possessions = [one for each in games() for one in analyse(each).game.spells()]
     return MODEL.fit(possessions, Options(), steps.append), steps
 
 

@@ -15,5 +15,5 @@ def reference_analyses(reference_data):
 
 
 @cache
-def reference_possessions(reference_data):
-    return [one for each in reference_analyses(reference_data) for one in each.game.possessions()]
+def reference_spells(reference_data):
+    return [one for each in reference_analyses(reference_data) for one in each.game.spells()]

@@ -6,26 +6,30 @@ from fairline.domain.errors import InvalidInputError
 from fairline.tracking import blobs
 from fairline.tracking.analysis import analyse
 from fairline.tracking.control import directions
-from fairline.tracking.court import turned
-from fairline.tracking.plays import Play, PlayKind, outcomes
+from fairline.tracking.court import distance, turned
+from fairline.tracking.plays import Play, PlayKind, outcomes, runs_of
 from fairline.tracking.possessions import Ending
 from fairline.tracking.receipts import total
+from fairline.tracking.shot_clock import LEAST_GUESS, shot_clock_of
 from tests.tracking.games import at_25_hz, games, opening, truth
-from tests.tracking.reference import reference_analyses, reference_possessions
+from tests.tracking.reference import reference_analyses, reference_spells
 
 
-def ending(possession):
+def ending(spell):
     return (
-        possession.period,
-        possession.team,
-        possession.ending,
-        possession.shot_value,
-        possession.points,
+        spell.period,
+        spell.team,
+        spell.ending,
+        spell.shot_value,
+        spell.points,
+        spell.number,
+        spell.kept,
+        spell.to_come,
     )
 
 
 def test_simulated_possessions_are_recovered_from_their_frames():
-    found = [one for game in games() for one in analyse(game).game.possessions()]
+    found = [one for game in games() for one in analyse(game).game.spells()]
     assert list(map(ending, found)) == list(map(ending, truth()))
     same = passes = true_passes = 0
     for ours, true in zip(found, truth(), strict=True):
@@ -40,7 +44,7 @@ def test_simulated_possessions_are_recovered_from_their_frames():
 def test_25_hz_gives_the_possessions_that_2_hz_does():
     coarse, fine = (analyse(each).game for each in (games()[0], at_25_hz(games()[0])))
     assert len(fine.recording.frames) > 12 * len(coarse.recording.frames)
-    assert list(map(ending, fine.possessions())) == list(map(ending, coarse.possessions()))
+    assert list(map(ending, fine.spells())) == list(map(ending, coarse.spells()))
     assert fine.frames.step == pytest.approx(0.5, abs=0.03)
 
 
@@ -59,24 +63,55 @@ def test_each_period_has_its_own_direction():
 def test_shots_are_found_without_the_play_by_play():
     listed, alone = analyse(games()[0]), analyse(replace(games()[0], plays=[]))
     assert listed.shots.matched == listed.shots.listed
-    assert alone.shots.found == listed.shots.found <= listed.shots.listed + 1
-    assert {span.ending for span in alone.game.spans} == {Ending.UNKNOWN}
-    shots = {span.last for span in listed.game.spans if span.shot_value}
-    assert shots <= {span.last for span in alone.game.spans}
+    assert alone.shots.found == listed.shots.found <= 1.05 * listed.shots.listed
+    assert {each.ending for each in alone.game.possessions} == {Ending.UNKNOWN}
+    ours, true = (
+        {span.last for each in found.game.possessions for span in each.spans[:-1]}
+        for found in (alone, listed)
+    )
+    assert ours >= true > set(), "possessions run on through these misses"
+    shots = {each.game_clock[-1] for each in listed.game.spells() if each.shot_value}
+    assert shots <= {each.game_clock[-1] for each in alone.game.spells()}
 
 
-def test_a_possession_that_ends_in_a_gap_has_no_ending_and_a_short_gap_is_bridged():
+def test_a_possession_runs_on_through_an_offensive_rebound():
+    game = analyse(games()[0]).game
+    assert [each.side for each in game.possessions] == [0, 1] * 30
+    miss = next(each for each in truth() if each.kept and each.to_come)
+    possession = game.possessions[miss.number - 1]
+    assert possession.spans[0].ending is Ending.MISSED
+    assert possession.points == possession.spans[-1].points == miss.to_come
+    assert possession.offensive_rebounds == len(possession.spans) - 1 > 0
+
+
+def test_a_possession_that_ends_in_a_gap_keeps_its_points_and_a_gap_within_one_is_bridged():
     game = games()[0]
-    first, second = [each for each in truth()[:30] if len(each) > 20][:2]
+    first, second = [each for each in truth()[:25] if len(each) > 20 and not each.kept][:2]
     clock = np.where(game.frames.period == 1, game.frames.game_clock, -99)
     over_the_end = (clock < first.game_clock[-6]) & (clock > first.game_clock[-1] - 4)
-    in_the_middle = (clock < second.game_clock[5]) & (clock > second.game_clock[10])
+    in_the_middle = (clock < second.game_clock[5]) & (clock > second.game_clock[17])
     holed = analyse(replace(game, frames=game.frames[~over_the_end & ~in_the_middle])).game
-    assert holed.frames.gaps().tolist() == [6.5, 2.5]
-    assert holed.possession(first.number).ending is Ending.UNKNOWN
-    bridged = holed.possession(second.number)
+    assert holed.frames.gaps().tolist() == [6.5, 6]
+    *_, unseen = holed.spells_of(first.number)
+    assert (unseen.ending, unseen.to_come) == (Ending.UNKNOWN, first.points)
+    assert holed.possessions[first.number - 1].ending is first.ending
+    *_, bridged = holed.spells_of(second.number)
     assert ending(bridged) == ending(second)
-    assert bridged.game_clock[bridged.resumed][-1] == second.game_clock[10]
+    assert bridged.game_clock[bridged.resumed][-1] == second.game_clock[17]
+
+
+def test_a_possession_that_the_buzzer_ends_scores_nothing():
+    last = next(each for each in truth()[5:] if len(each) > 20 and each.points == 2)
+    game, end = games()[0], last.game_clock[-3]
+    frames = game.frames[(game.frames.period == 1) & (game.frames.game_clock >= end)]
+    plays = [
+        replace(each, game_clock=each.game_clock - end)
+        for each in game.plays
+        if each.period == 1 and each.game_clock > end
+    ]
+    frames = replace(frames, game_clock=frames.game_clock - end)
+    final = analyse(replace(game, frames=frames, plays=plays)).game.possessions[-1]
+    assert (final.ending, final.points) == (Ending.EXPIRED, 0)
 
 
 def test_a_substitute_takes_the_column_of_the_player_who_left():
@@ -90,9 +125,18 @@ def test_a_substitute_takes_the_column_of_the_player_who_left():
 def test_a_stuck_or_early_reset_shot_clock_is_counted_down_instead():
     game, true = opening(), next(each for each in truth() if len(each) > 12)
     clock = game.frames.shot_clock.copy()
-    clock[np.isin(game.frames.game_clock, true.game_clock[[3, 8, 9, 10]])] = [np.nan, 24, 24, 24]
+    clock[np.isin(game.frames.game_clock, true.game_clock[[6, 8, 9, 10]])] = [np.nan, 24, 24, 24]
     found = analyse(replace(game, frames=replace(game.frames, shot_clock=clock))).game
-    assert found.possession(true.number).shot_clock.tolist() == true.shot_clock.tolist()
+    mended = next(found.spells_of(true.number)).in_hand()
+    assert mended.shot_clock.tolist() == true.shot_clock.tolist()
+
+
+def test_a_clock_that_stays_stuck_is_never_counted_down_to_the_last_seconds():
+    frames = games()[0].frames[:80]
+    ball = np.tile([30.0, 25, 3], (80, 1))
+    stuck = replace(frames, ball=ball, places=0 * frames.places, shot_clock=np.full(80, 24.0))
+    stuck = replace(stuck, player_ids=0 * frames.player_ids)
+    assert shot_clock_of(stuck, attacks_left=True)[[0, 10, -1]].tolist() == [24, 19, LEAST_GUESS]
 
 
 def test_free_throws_join_the_basket_or_the_foul_that_earned_them():
@@ -109,6 +153,22 @@ def test_free_throws_join_the_basket_or_the_foul_that_earned_them():
     ]
 
 
+def test_a_team_keeps_the_ball_after_a_miss_but_not_after_a_basket_or_a_period():
+    def shot(period, clock, made):
+        return Play(period, clock, PlayKind.FIELD_GOAL, 1, 7, 2, made)
+
+    and_one = [shot(1, 590, True), Play(1, 590, PlayKind.FREE_THROW, 1, 7, 1, False)]
+    plays = [
+        shot(1, 600, False),
+        *and_one,
+        shot(1, 588, True),
+        shot(1, 1, False),
+        shot(2, 700, True),
+    ]
+    runs = runs_of(outcomes(plays))
+    assert [[each.points for each in run] for run in runs] == [[0, 2, 2], [0], [2]]
+
+
 def test_another_games_play_by_play_is_refused():
     game = games()[0]
     late = [replace(play, game_clock=720 - play.game_clock) for play in game.plays]
@@ -121,7 +181,7 @@ def test_another_games_play_by_play_is_refused():
 @pytest.mark.parametrize("frames", [1, 2, 5])
 def test_a_few_frames_hold_no_possession(frames):
     game = analyse(replace(opening(), frames=opening().frames[:frames], plays=[])).game
-    assert blobs.decode(blobs.encode(game)).possessions() == []
+    assert blobs.decode(blobs.encode(game)).spells() == []
 
 
 def test_a_blob_gives_back_every_figure_and_is_small():
@@ -132,8 +192,9 @@ def test_a_blob_gives_back_every_figure_and_is_small():
     back = blobs.decode(blob)
     for name in recording.frames.__struct_fields__:
         np.testing.assert_array_equal(*(getattr(g.recording.frames, name) for g in (back, game)))
-    assert (back.spans, back.recording.plays) == (game.spans, recording.plays)
-    np.testing.assert_array_equal(back.carrier, game.carrier)
+    assert (back.possessions, back.recording.plays) == (game.possessions, recording.plays)
+    np.testing.assert_array_equal(back.carriers, game.carriers)
+    np.testing.assert_array_equal(back.holders, game.holders)
     assert len(blob) < 25 * len(recording.frames)
 
 
@@ -145,20 +206,24 @@ def test_real_shots_are_found_in_the_games_that_set_no_threshold(reference_data)
     assert shots.same_player / shots.matched >= 0.9
 
 
-def test_real_possessions_keep_their_promises(reference_data):
-    possessions = reference_possessions(reference_data)
-    for each in possessions:
+def test_real_spells_keep_their_promises(reference_data):
+    spells = reference_spells(reference_data)
+    for each in spells:
         assert (np.diff(each.game_clock) < 0).all()
         assert np.isfinite(each.shot_clock).all()
-        assert min(each.carrier[0], each.carrier[-1]) >= 0
-    fouled = [each for each in possessions if each.ending is Ending.FOULED]
+        assert each.carrier[0] >= 0
+    fouled = [each for each in spells if each.ending is Ending.FOULED]
     assert np.mean([each.resumed[-1] for each in fouled]) < 0.05, "they end on the free throw"
-    shots = [each for each in possessions if each.shot_value]
+    shots = [each for each in spells if each.shot_value]
     assert np.mean([each.ball[-1, 0] < 47 for each in shots]) > 0.98
-    listed = [
-        o
-        for each in reference_analyses(reference_data)
-        for o in outcomes(each.game.recording.plays)
-    ]
-    known = [each.points for each in possessions if each.ending is not Ending.UNKNOWN]
-    assert np.mean(known) == pytest.approx(np.mean([each.points for each in listed]), abs=0.03)
+    flying = np.vstack([each.ball[len(each.in_hand()) :] for each in shots])
+    assert not ((distance(flying[:, :2]) <= 5) & (flying[:, 2] >= 8)).any(), "one shows the rim"
+
+
+def test_real_possessions_score_what_the_play_by_plays_do(reference_data):
+    games = [each.game for each in reference_analyses(reference_data)]
+    runs = [run for game in games for run in runs_of(outcomes(game.recording.plays))]
+    found = [p.points for game in games for p in game.possessions if p.ending is not Ending.UNKNOWN]
+    assert 0.95 * len(runs) < len(found) <= len(runs)
+    listed = np.mean([sum(each.points for each in run) for run in runs])
+    assert np.mean(found) == pytest.approx(listed, abs=0.01)

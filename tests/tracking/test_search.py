@@ -4,15 +4,13 @@ import pytest
 from fairline.tracking.search import POINTS, REACH, nearest, paths_of, warped
 from tests.tracking.copies import DISGUISES, example_of, exhaustive
 from tests.tracking.games import truth
-from tests.tracking.reference import reference_possessions
+from tests.tracking.reference import reference_spells
 
 
 @pytest.fixture(scope="module", params=["simulated", "real"])
 def searched(request):
     real = request.param == "real"
-    possessions = (
-        reference_possessions(request.getfixturevalue("reference_data")) if real else truth()
-    )
+    possessions = reference_spells(request.getfixturevalue("reference_data")) if real else truth()
     return possessions, np.array(list(map(paths_of, possessions)))
 
 

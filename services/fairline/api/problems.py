@@ -4,7 +4,7 @@ import logging
 from http import HTTPStatus
 
 from litestar import Response
-from litestar.exceptions import HTTPException
+from litestar.exceptions import HTTPException, ValidationException
 from msgspec import UNSET, Struct, UnsetType
 
 from fairline.api.inputs import AnyRequest
@@ -42,6 +42,9 @@ def problem_response(request: AnyRequest, error: Exception) -> Response[Problem]
     if isinstance(error, FairlineError):
         status = next(status for kind, status in STATUSES.items() if isinstance(error, kind))
         detail = str(error)
+    elif isinstance(error, ValidationException) and isinstance(error.extra, list):
+        status = HTTPStatus.BAD_REQUEST
+        detail = "; ".join(f"{each['key']}: {each['message']}" for each in error.extra)
     elif isinstance(error, HTTPException):
         status, detail, headers = HTTPStatus(error.status_code), error.detail, error.headers
     else:

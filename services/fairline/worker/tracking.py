@@ -9,7 +9,7 @@ from fairline.domain.kinds import Kind
 from fairline.store.tracking import load_games
 from fairline.tracking import fitting
 from fairline.tracking.fitted import Fitted
-from fairline.tracking.possessions import Possession
+from fairline.tracking.possessions import Spell
 from fairline.worker.player_fits import PlayerModel
 
 
@@ -17,12 +17,12 @@ class Options(Struct, frozen=True):
     pass
 
 
-def _load(connection: Connection, league: str) -> list[Possession]:
-    return [each for game in load_games(connection, league) for each in game.possessions()]
+def _load(connection: Connection, league: str) -> list[Spell]:
+    return [each for game in load_games(connection, league) for each in game.spells()]
 
 
-def _fit(possessions: list[Possession], _: Options, progress: Callable[[str], None]) -> Fitted:
-    return fitting.fit(possessions, lambda share, stage: progress(f"{stage} ({share:.0%})"))
+def _fit(spells: list[Spell], _: Options, progress: Callable[[str], None]) -> Fitted:
+    return fitting.fit(spells, lambda share, stage: progress(f"{stage} ({share:.0%})"))
 
 
 MODEL = PlayerModel(

@@ -9,9 +9,9 @@ from msgspec import Struct
 from fairline.domain.packing import pack, unpack
 from fairline.pricing.arrays import Integers
 from fairline.tracking.frames import Frames
-from fairline.tracking.games import Names, Recording, Span, TrackedGame
+from fairline.tracking.games import Names, Recording, TrackedGame
 from fairline.tracking.plays import Play
-from fairline.tracking.possessions import SIDE
+from fairline.tracking.possessions import SIDE, Possession
 
 NO_SHOT_CLOCK = -1.0
 WORD = np.dtype("<i4")
@@ -23,7 +23,7 @@ class _Stored(Struct):
     teams: tuple[int, int]
     names: Names
     plays: list[Play]
-    spans: list[Span]
+    possessions: list[Possession]
     frames: int
     columns: bytes
     sampled: int
@@ -42,11 +42,11 @@ def encode(game: TrackedGame) -> bytes:
             teams=recording.teams,
             names=recording.names,
             plays=recording.plays,
-            spans=game.spans,
+            possessions=game.possessions,
             frames=len(frames),
             columns=_deflate(np.column_stack([frames.period, frames.player_ids, hundredths])),
             sampled=len(game.sample),
-            sampled_columns=_deflate(np.column_stack([game.sample, game.carrier])),
+            sampled_columns=_deflate(np.column_stack([game.sample, game.carriers, game.holders])),
         )
     )
 
@@ -73,8 +73,10 @@ def decode(blob: bytes) -> TrackedGame:
         frames=frames,
         plays=stored.plays,
     )
-    sample, carrier = _inflate(stored.sampled_columns, stored.sampled).T
-    return TrackedGame(recording, sample, carrier, stored.spans)
+    sample, carriers, holders = np.split(
+        _inflate(stored.sampled_columns, stored.sampled), [1, 3], 1
+    )
+    return TrackedGame(recording, sample[:, 0], carriers, holders, stored.possessions)
 
 
 def _deflate(rows: Integers) -> bytes:

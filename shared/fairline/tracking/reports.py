@@ -91,7 +91,7 @@ def box_score(fitted: "Fitted", names: Names, game: TrackedGame) -> list[NamedMa
             attacker_name=names.player(each.attacker),
             team_name=names.team(each.team),
         )
-        for each in sorted(fitted.box_score(game.possessions()), key=lambda each: -each.seconds)
+        for each in sorted(fitted.box_score(game.spells()), key=lambda each: -each.seconds)
     ]
 
 

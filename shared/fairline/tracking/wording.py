@@ -12,8 +12,9 @@ def game_clock(seconds: float) -> str:
 
 
 def ending_of(possession: PossessionSummary) -> str:
+    words = "Free throws" if possession.ending is Ending.FOULED else possession.ending.capitalize()
     if possession.shot_value:
-        return (
-            f"{possession.ending.capitalize()} {'three' if possession.shot_value == 3 else 'two'}"
-        )
-    return "Free throws" if possession.ending is Ending.FOULED else possession.ending.capitalize()
+        words += " three" if possession.shot_value == 3 else " two"
+    if rebounds := possession.offensive_rebounds:
+        words += " after a rebound" if rebounds == 1 else f" after {rebounds} rebounds"
+    return words

@@ -1,13 +1,15 @@
 """The court cut up: three zones for a player's effects, and eight regions within them."""
 
 from enum import IntEnum
+from typing import Literal, get_args
 
 import numpy as np
 
 from fairline.pricing.arrays import Floats, Integers
 from fairline.tracking import court
 
-ZONES = ("rim", "mid-range", "three")
+Zone = Literal["rim", "mid-range", "three"]
+ZONES: tuple[Zone, ...] = get_args(Zone)
 
 
 class Region(IntEnum):

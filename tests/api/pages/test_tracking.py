@@ -70,6 +70,12 @@ def test_a_possession_is_replayed_and_searched_for_and_names_stay_text(page):
         assert page.locator("main b, main img").count() == 0, view
         assert page.evaluate("document.documentElement.scrollWidth - innerWidth") == 0, view
 
+    page.goto("/tracking?view=defenders")
+    page.get_by_role("link", name="Rim").click()
+    [busiest] = page.request.get("/v1/leagues/nba/tracking/defenders?limit=1").json()
+    at_rim = busiest["zones"][0]["accuracy"]
+    expect(page.locator("tbody tr").first).to_contain_text(f"{at_rim['low']:.2f}")
+
     served = page.request.get("/v1/leagues/nba/tracking/games/simulated-2/possessions/3").json()
     page.clock.install()
     page.goto("/tracking?game=simulated-2&possession=3")

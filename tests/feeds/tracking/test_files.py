@@ -164,7 +164,7 @@ def test_the_real_raw_event_has_its_shot_and_its_names(reference_data):
     assert (recording.game, len(recording.frames)) == ("0021500491", 150)
     assert list(map(recording.names.team, recording.teams)) == ["MIA", "DAL"]
     assert recording.names.player(1717) == "Dirk Nowitzki"
-    [possession] = analyse(recording).game.possessions()
+    [possession] = analyse(recording).game.spells()
     assert recording.names.team(possession.team) == "MIA"
 
 

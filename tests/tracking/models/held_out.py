@@ -7,10 +7,11 @@ import numpy as np
 from fairline.tracking import court
 from fairline.tracking.inference.logistic import design, ramps
 from fairline.tracking.roles import find_roles
-from fairline.tracking.timeline import Timeline
+from fairline.tracking.timeline import LiveTimeline, Timeline
 from fairline.tracking.value.process_fitting import fit_process
 
 LEVELS = 10
+PENALTIES = (30, 100, 300, 1000, 3000, 10_000)
 DESIGN_GAMES = 40
 """The model's form was chosen on these, the first of the reference games by id."""
 PUBLISHED_WEIGHTS = (0.62, 0.11, 0.27)
@@ -27,6 +28,9 @@ class Mean(NamedTuple):
     def is_near(self, target, errors=3):
         return abs(self.value - target) < errors * self.error
 
+    def is_above(self, errors):
+        return self.value > errors * self.error
+
 
 class Level(NamedTuple):
     value: float
@@ -36,14 +40,19 @@ class Level(NamedTuple):
 
 
 class Scored(NamedTuple):
-    """A row for each frame of the possessions whose ending is known."""
+    """A row for each frame of the possessions that the play-by-play covers."""
 
     possession: np.ndarray
     points: np.ndarray
+    """Those still to come in the possession."""
     value: np.ndarray
     constant: np.ndarray
     clock_and_distance: np.ndarray
     fold: np.ndarray
+    next_value: np.ndarray
+    """With any points scored on the way. After a possession's last frame, just its points."""
+    let_go: np.ndarray
+    """With hindsight, the ball has left the last hands of its spell."""
 
     @property
     def first(self):
@@ -61,9 +70,7 @@ class Scored(NamedTuple):
 
     @property
     def change(self):
-        """To the next frame's value, or from the last frame to the points."""
-        last = np.roll(self.first, -1)
-        return np.where(last, self.points, np.roll(self.value, -1)) - self.value
+        return self.next_value - self.value
 
     def mean(self, figures, weights=1.0):
         weights = np.broadcast_to(weights, figures.shape).astype(float)
@@ -71,9 +78,9 @@ class Scored(NamedTuple):
         clusters = np.bincount(self.possession, weights * (figures - mean))
         return Mean(mean, np.linalg.norm(clusters) / weights.sum())
 
-    def gain_over(self, rival):
+    def gain_over(self, rival, frames=1.0):
         """In mean squared error."""
-        return self.mean((rival - self.points) ** 2 - (self.value - self.points) ** 2)
+        return self.mean((rival - self.points) ** 2 - (self.value - self.points) ** 2, frames)
 
     def slope(self):
         """Of points on value: 1 if calibrated, and less if too sure."""
@@ -94,40 +101,72 @@ class Scored(NamedTuple):
 
 
 def score(seen, unseen, fold=0):
-    past, future = Timeline.of(seen), Timeline.of(unseen)
-    values = fit_process(past, find_roles(past)).values(future)
-    known = past.known[past.possession]
-    rows, points = _clock_and_distance(past)[known], past.points[past.possession][known]
-    # Frames of one possession share their points, so this penalty is worth a few possessions.
-    penalty = np.diag([0] + [100] * (rows.shape[1] - 1))
-    simple = _clock_and_distance(future) @ np.linalg.solve(rows.T @ rows + penalty, points @ rows)
-    constant = np.full(len(future), points.mean())
-    columns = future.possession, future.points[future.possession], values, constant, simple
-    columns += (np.full(len(future), fold),)
-    return Scored(*(column[future.known[future.possession]] for column in columns))
+    past, future = LiveTimeline.of(seen), LiveTimeline.of(unseen)
+    values = fit_process(past, find_roles(Timeline.of(seen))).values(future)
+    covered = ~np.isnan(past.to_come)[past.spell]
+    points, games = (each[past.spell][covered] for each in (past.to_come, _game_numbers(seen)))
+    simple = _clock_and_distance(future) @ _tuned_ridge(
+        _clock_and_distance(past)[covered], points, games
+    )
+    possession, to_come = future.possession[future.spell], future.to_come[future.spell]
+    goes_on = np.diff(possession, append=-1) == 0
+    scored = Scored(
+        possession=possession,
+        points=to_come,
+        value=values,
+        constant=np.full(len(future), points.mean()),
+        clock_and_distance=simple,
+        fold=np.full(len(future), fold),
+        next_value=to_come + np.where(goes_on, np.roll(values - to_come, -1), 0),
+        let_go=np.concatenate(list(map(_let_go, unseen))),
+    )
+    return Scored(*(column[~np.isnan(to_come)] for column in scored))
 
 
-def split(possessions, games):
+def _game_numbers(spells):
+    return np.unique([each.game for each in spells], return_inverse=True)[1]
+
+
+def _tuned_ridge(rows, points, games):
+    """With the penalty that does best on training games that are left out in turn."""
+
+    def fit(kept, penalty):
+        ridge = np.diag([0] + [penalty] * (rows.shape[1] - 1))
+        return np.linalg.solve(rows[kept].T @ rows[kept] + ridge, points[kept] @ rows[kept])
+
+    def error(penalty):
+        parts = (games % 5 == part for part in range(5))
+        return sum(((rows[out] @ fit(~out, penalty) - points[out]) ** 2).sum() for out in parts)
+
+    return fit(slice(None), min(PENALTIES, key=error))
+
+
+def _let_go(spell):
+    return np.arange(len(spell)) >= len(spell.in_hand())
+
+
+def split(spells, games):
     """Those of other games, and those of these."""
-    return [[each for each in possessions if (each.game in games) == side] for side in (0, 1)]
+    return [[each for each in spells if (each.game in games) == side] for side in (0, 1)]
 
 
-def score_fresh_games(possessions):
-    games = sorted({each.game for each in possessions})
-    return score(*split(possessions, games[DESIGN_GAMES:]))
+def score_fresh_games(spells):
+    games = sorted({each.game for each in spells})
+    return score(*split(spells, games[DESIGN_GAMES:]))
 
 
-def cross_validate(possessions, folds):
-    games = sorted({each.game for each in possessions})
-    parts = [score(*split(possessions, games[fold::folds]), fold) for fold in range(folds)]
+def cross_validate(spells, folds):
+    games = sorted({each.game for each in spells})
+    parts = [score(*split(spells, games[fold::folds]), fold) for fold in range(folds)]
     pooled = Scored(*map(np.concatenate, zip(*parts, strict=True)))
     return pooled._replace(possession=pooled.possession * folds + pooled.fold)
 
 
-def verdicts(scored):
+def verdicts(scored, errors=2):
+    """A gain must be this many standard errors."""
     levels = scored.levels()
     return {
-        "starts near 1 point": abs(scored.value[scored.first].mean() - 1) < 0.1,
+        "starts near 1 point": abs(scored.value[scored.first].mean() - 1) < 0.05,
         "starts at the points scored": scored.mean(
             scored.points - scored.value, scored.first
         ).is_near(0),
@@ -135,8 +174,12 @@ def verdicts(scored):
         "has a slope near 1": scored.slope().is_near(1),
         "has no drift": scored.mean(scored.change).is_near(0),
         "has no drift at any level": all(level.drift.is_near(0) for level in levels),
-        "beats a constant": scored.gain_over(scored.constant).value > 0,
-        "beats clock and distance": scored.gain_over(scored.clock_and_distance).value > 0,
+        "beats a constant": scored.gain_over(scored.constant).is_above(errors),
+        "beats clock and distance before the ball is let go": scored.gain_over(
+            scored.clock_and_distance, ~scored.let_go
+        ).value
+        > 0,
+        "beats clock and distance": scored.gain_over(scored.clock_and_distance).is_above(errors),
     }
 
 

@@ -10,12 +10,11 @@ from fairline.tracking.fitted import Fitted
 from fairline.tracking.fitting import fit
 from fairline.tracking.possessions import NOBODY, Ending
 from fairline.tracking.simulation import simulate
-from tests.tracking.models.edits import frames_of
 
 
 @pytest.fixture(scope="module")
 def few():
-    return simulate(games=2, possessions_per_game=60, teams=2).possessions
+    return simulate(games=2, possessions_per_game=60, teams=2).spells
 
 
 def estimates(fitted):
@@ -35,7 +34,7 @@ def test_a_fit_repeats_exactly_and_reports_its_progress(few):
 
 
 def test_a_stored_fit_gives_the_same_answers(league, league_fit):
-    stored, play = unpack(pack(league_fit), Fitted), league.possessions[0]
+    stored, play = unpack(pack(league_fit), Fitted), league.spells[0]
     assert (stored.games, stored.possessions) == (20, 2000)
     assert stored.attackers == league_fit.attackers
     assert stored.values(play).tolist() == league_fit.values(play).tolist()
@@ -49,19 +48,24 @@ def test_intervals_narrow_with_more_games(few, league_fit):
         )
 
     def spread(fitted):
-        return np.median([each.accuracy.high / each.accuracy.low for each in fitted.defenders])
+        return np.median(
+            [each.points_per_100.high - each.points_per_100.low for each in fitted.defenders]
+        )
 
     assert width(league_fit) < width(small := fit(few))
     assert spread(league_fit) < spread(small)
 
 
 ODD = {
-    "no ball in the air": lambda each: frames_of(each, each.carrier != NOBODY),
-    "every ending a miss": lambda each: replace(each, ending=Ending.MISSED, shot_value=2, points=0),
+    "no ball in the air": lambda each: each.take(each.carrier != NOBODY),
+    "every ending a miss": lambda each: replace(
+        each, ending=Ending.MISSED, shot_value=2, points=0, to_come=0
+    ),
+    "every miss kept": lambda each: replace(each, kept=each.ending is Ending.MISSED),
     "a stuck shot clock": lambda each: replace(each, shot_clock=np.full(len(each), 24.0)),
     "defenders in a heap": lambda each: replace(each, defenders=np.full_like(each.defenders, 20)),
     "put-backs": lambda each: (
-        each if each.number % 2 else replace(frames_of(each, np.s_[-1:]), resumed=np.array([True]))
+        each if each.number % 2 else replace(each.take(np.s_[-1:]), resumed=np.array([True]))
     ),
     "frames a hair apart": lambda each: replace(each, game_clock=each.game_clock / 100 + 30),
 }
@@ -78,7 +82,7 @@ def test_odd_data_gives_finite_figures(few, change):
 
 
 THIN = {
-    "100 possessions whose ending is known, and there are 0": {"ending": Ending.UNKNOWN},
+    "100 possessions whose ending is known, and there are 0": {"to_come": None},
     "needs 50 shots, and these possessions have 0": {"ending": Ending.TURNOVER},
 }
 
@@ -95,10 +99,10 @@ def test_play_that_never_crosses_half_court_is_refused(few):
 
 
 def test_simulated_possessions_keep_the_rules_of_real_ones(league):
-    for each in league.possessions:
+    for each in league.spells:
         assert NOBODY not in each.carrier[[0, -1]]
         assert each.shot_clock[-1] > 0
         assert each.game_clock[-1] > 0
         assert (each.shot_value > 0) == (each.ending in (Ending.MADE, Ending.MISSED))
         assert len(each.passes) == (each.carrier == NOBODY).sum()
-    assert np.mean([each.points for each in league.possessions]) == pytest.approx(1, abs=0.1)
+    assert sum(each.points for each in league.spells) / 2000 == pytest.approx(1, abs=0.1)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -6,10 +7,12 @@ from scipy.special import expit
 
 from fairline.tracking import court
 from fairline.tracking.possessions import NOBODY, Ending
+from fairline.tracking.simulated_play import REBOUND_CHANCE
 from fairline.tracking.simulation import simulate
-from fairline.tracking.timeline import Timeline
+from fairline.tracking.timeline import LiveTimeline, Timeline
 from fairline.tracking.value import chain
 from fairline.tracking.value.court_value import value_court
+from fairline.tracking.value.decisions import Shot
 from fairline.tracking.value.events import Event, Events
 from tests.tracking.models import held_out
 from tests.tracking.models.edits import cut
@@ -17,30 +20,32 @@ from tests.tracking.models.edits import cut
 
 @pytest.fixture
 def play(league):
-    return next(each for each in league.possessions if len(each) > 15 and len(each.passes) > 2)
+    return next(each for each in league.spells if len(each) > 15 and len(each.passes) > 2)
 
 
 def test_held_out_games_pass_every_check(league):
     games = {f"simulated-{number}" for number in range(13, 21)}
-    scored = held_out.score(*held_out.split(league.possessions, games))
-    assert [name for name, passed in held_out.verdicts(scored).items() if not passed] == []
+    scored = held_out.score(*held_out.split(league.spells, games))
+    assert [name for name, passed in held_out.verdicts(scored, 0).items() if not passed] == []
 
     too_sure = scored._replace(value=scored.value + 2 * scored.lead)
-    failed = {name for name, passed in held_out.verdicts(too_sure).items() if not passed}
+    failed = {name for name, passed in held_out.verdicts(too_sure, 0).items() if not passed}
     assert failed >= {"has a slope near 1", "has no drift at any level", "beats a constant"}
 
 
 def test_a_value_reads_neither_later_frames_nor_the_ending(league_fit, play):
     whole = league_fit.values(play)
     for frames in range(1, len(play)):
-        so_far = replace(cut(play, frames), ending=Ending.TURNOVER, shot_value=0, points=0)
+        so_far = replace(
+            cut(play, frames), ending=Ending.TURNOVER, shot_value=0, points=0, kept=True, to_come=0
+        )
         assert league_fit.values(so_far) == pytest.approx(whole[:frames], abs=1e-12)
 
 
 def test_a_value_is_the_same_alone_and_among_others(league, league_fit):
-    plays = league.possessions[:40]
+    plays = league.spells[:40]
     alone = np.concatenate([league_fit.values(each) for each in plays])
-    assert league_fit.process.values(Timeline.of(plays)) == pytest.approx(alone, abs=1e-12)
+    assert league_fit.process.values(LiveTimeline.of(plays)) == pytest.approx(alone, abs=1e-12)
 
 
 def test_strangers_are_average_players(league_fit, play):
@@ -56,7 +61,12 @@ def test_the_rim_room_and_time_are_each_worth_something(league_fit, play):
         attackers = np.array([[place, (26, 10), (26, 40), (4, 2), (4, 48)]], dtype=float)
         defenders = 0.8 * attackers + 0.2 * court.HOOP
         defenders[0, 0] = np.add(place, (0, room))
-        changes = {"attackers": attackers, "defenders": defenders, "shot_clock": np.array([clock])}
+        changes = {
+            "attackers": attackers,
+            "defenders": defenders,
+            "ball": np.array([[*place, 3.5]]),
+            "shot_clock": np.array([clock]),
+        }
         return league_fit.values(replace(first, **changes))[0]
 
     assert value((7, 25), 8, 12.0) > value((7, 25), 1, 12.0) + 0.05
@@ -75,8 +85,10 @@ def test_each_of_the_chains_values_is_the_mean_of_those_that_follow(league_fit):
         landing[man] = 0
         by_tick = (values * landing).sum(axis=(1, 2)) / landing.sum()
         following = [
-            tables.payoffs.of_shot(expit(log_odds[4]), tables.is_three[state]),
-            tables.payoffs.turnover,
+            tables.payoffs.of_shot(
+                Shot(expit(log_odds[4]), tables.is_three[state], tables.rebounded[state])
+            ),
+            0,
             tables.payoffs.foul,
             np.interp(tick - tables.pass_ticks, range(len(values)), by_tick),
             tables.keeping[tables.phases[tick], state] @ values[tick - 1, man],
@@ -86,8 +98,8 @@ def test_each_of_the_chains_values_is_the_mean_of_those_that_follow(league_fit):
 
 
 def test_the_hazards_add_up_to_the_events(league, league_fit):
-    timeline = Timeline.of(league.possessions[:1000])
-    events = Events.of(timeline)
+    timeline = LiveTimeline.of(league.spells[:1000])
+    events = Events.of(timeline, timeline.sight.holder)
     held = np.flatnonzero(timeline.carrier != NOBODY)
     options = league_fit.process.decisions.options(league_fit.process.observe(timeline).take(held))
     odds = np.column_stack([*options.endings[..., 0, 0], options.passes.sum(axis=2)])
@@ -97,13 +109,25 @@ def test_the_hazards_add_up_to_the_events(league, league_fit):
     assert (np.abs(expected - counts) < 3 * np.sqrt(counts)).all()
 
 
-def test_events_stop_at_a_whistle(play):
-    carrier = np.array([0, 0, NOBODY, 3, 3, 1, NOBODY, 1])
-    play = replace(cut(play, 8), carrier=carrier, resumed=np.isin(range(8), (0, 5)))
-    events = Events.of(Timeline.of([replace(play, ending=Ending.FOULED)] * 2))
-    names = "KEEP PASS CATCH KEEP UNSEEN KEEP CATCH FOUL"
+def test_events_stop_at_a_whistle_and_a_flight_leads_to_the_ending(play):
+    carrier = np.array([0, 0, NOBODY, 3, 3, 1, NOBODY, 1, NOBODY])
+    holder = np.array([0, 0, 0, 3, 3, 1, 1, 1, 1])
+    play = replace(cut(play, 9), resumed=np.isin(range(9), (0, 5)), ending=Ending.FOULED)
+    sight = play.sight._replace(holder=holder, loose=(carrier == NOBODY).astype(int))
+    timeline = LiveTimeline.of([replace(play, sight=sight)] * 2)
+    events = Events.of(timeline, timeline.sight.holder)
+    names = "KEEP PASS PASS KEEP UNSEEN KEEP KEEP FOUL FOUL"
     assert " ".join(Event(kind).name for kind in events.kind) == f"{names} {names}"
     assert events.next_carrier[1:3].tolist() == [3, 3]
+    assert events.flights(Event.FOUL).tolist() == [8, 17]
+
+
+def test_an_offensive_rebound_is_worth_the_values_that_follow_it(league, league_fit):
+    process = league_fit.process
+    following = [cut(after, 1) for miss, after in pairwise(league.spells) if miss.kept]
+    values = process.values(LiveTimeline.of(following))
+    assert process.decisions.payoffs.rebound == pytest.approx(values.mean())
+    assert process.chain.rebounded == pytest.approx(REBOUND_CHANCE, abs=0.07)
 
 
 @pytest.mark.parametrize("measure", ["value_added", "shot_satisfaction"])
@@ -124,7 +148,7 @@ def test_court_value_finds_where_the_league_and_one_team_send_the_ball():
             resumed[caught] = each.team == 1 and away
         return replace(each, resumed=resumed)
 
-    plays = simulate(games=24, possessions_per_game=60).possessions
+    plays = simulate(games=24, possessions_per_game=60).spells
     found = value_court(Timeline.of([only_toward_low_y(each) for each in plays]))
     x, y = np.meshgrid(found.x, found.y)
     reach = court.distance(np.dstack([x, y]))

@@ -1,6 +1,7 @@
 """Tracking: a possession replayed, plays like it, matchups, players and the court's value."""
 
 import math
+from itertools import groupby
 from typing import Annotated, Literal
 
 import numpy as np
@@ -16,9 +17,11 @@ from fairline.store.tracking import tracked_leagues
 from fairline.store.tracking_view import TrackingView
 from fairline.tracking.outlines import Outline
 from fairline.tracking.possessions import Ending
+from fairline.tracking.replays import PossessionReplay
 from fairline.tracking.reports import CAUTION
 from fairline.tracking.similar import like_possession
 from fairline.tracking.wording import ending_of, game_clock
+from fairline.tracking.zones import ZONES, Zone
 
 PER_PAGE = 40
 SIMILAR_SHOWN = 9
@@ -31,7 +34,7 @@ class TrackingQuery(LeagueQuery, frozen=True, kw_only=True):
     game: Text | None = None
     possession: Annotated[int, Meta(ge=1)] | None = None
     team: Text | None = None
-    zone: Text | None = None
+    zone: Zone | None = None
     offset: Offset = 0
 
 
@@ -79,6 +82,7 @@ def _contents(
             "shown": shown,
             "replay": to_builtins(replay),
             "values": values,
+            "curves": _curves(replay),
             "ticks": _ticks(values),
         }
     if not view.is_fitted:
@@ -91,7 +95,13 @@ def _contents(
         scale = {"low": grids.min(), "high": grids.max(), "apart": np.ptp(grids, axis=0).max()}
         return {"teams": view.teams(), "maps": maps, **scale}
     rows = (view.defenders if query.view == "defenders" else view.attackers)(query.team)
-    return {"teams": view.teams(), "rows": rows, "caution": CAUTION}
+    return {"teams": view.teams(), "rows": rows, "zones": ZONES, "caution": CAUTION}
+
+
+def _curves(replay: PossessionReplay) -> list[list[tuple[int, float | None]]]:
+    """The frames' places and values, with a break from each missed shot to its rebound."""
+    points = enumerate(frame.value for frame in replay.frames)
+    return [list(run) for valued, run in groupby(points, lambda p: p[1] is not None) if valued]
 
 
 def _ticks(values: list[float]) -> list[float]:

@@ -94,12 +94,12 @@ class PossessionReplay extends HTMLElement {
   }
 
   tell(frame) {
-    const isOver = frame.shot_clock === null;
+    const isDecided = frame.shot_clock === null;
     const readings = {
       clock: clock(frame.game_clock),
       shotClock: frame.shot_clock?.toFixed(1),
       value: frame.value?.toFixed(2),
-      carrier: isOver ? undefined : (this.players[frame.attacker_ids[frame.carrier]] ?? "In the air"),
+      carrier: isDecided ? undefined : (this.players[frame.attacker_ids[frame.carrier]] ?? "In the air"),
     };
     for (const reading of this.querySelectorAll("[data-shows]")) {
       reading.textContent = readings[reading.dataset.shows] ?? "–";

@@ -16,14 +16,14 @@ LEAST_SECONDS = 0.05
 
 
 class Stints(NamedTuple):
-    """Possessions, cut at each substitution."""
+    """Spells, cut at each substitution."""
 
     last: Integers
     """Each one's last frame."""
     seconds: Floats
     """(stints, defenders, attackers), with the ball in the front court."""
     final: Integers
-    """Each possession's last stint, which takes its ending."""
+    """Each spell's last stint, which takes its ending."""
 
     @classmethod
     def of(cls, timeline: Timeline, chances: Floats) -> "Stints":
@@ -38,13 +38,13 @@ class Stints(NamedTuple):
 
     @property
     def shares(self) -> Floats:
-        """(possessions, defenders, attackers): each attacker's sum to 1, even if he was left."""
+        """(spells, defenders, attackers): each attacker's sum to 1, even if he was left."""
         seconds = self.seconds[self.final] + 1e-9
         shares: Floats = seconds / seconds.sum(axis=1, keepdims=True)
         return shares
 
     def blame(self, timeline: Timeline) -> Floats:
-        """(possessions, defenders): the shares of the man who ended each."""
+        """(spells, defenders): the shares of the man who ended each."""
         return self.shares[np.arange(len(self.final)), :, timeline.carrier[timeline.last]]
 
 
@@ -59,7 +59,7 @@ def box_score(timeline: Timeline, chances: Floats) -> list[Matchup]:
 
     totals: defaultdict[tuple[int, int, int], Floats] = defaultdict(lambda: np.zeros(3))
     for frame, stint in zip(stints.last, figures, strict=True):
-        team = int(timeline.opponent[timeline.possession[frame]])
+        team = int(timeline.opponent[timeline.spell[frame]])
         defenders, attackers = timeline.defender_ids[frame], timeline.attacker_ids[frame]
         for defender, attacker in np.ndindex(SIDE, SIDE):
             pair = int(defenders[defender]), int(attackers[attacker]), team

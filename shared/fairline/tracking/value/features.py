@@ -22,6 +22,9 @@ def of_carrier(now: Situation) -> Floats:
         *ramps(reach, (0, 4, 8, 13, 18, 22, 25, 28, 33, 45)),
         *ramps(now.clock, CLOCK_KNOTS),
         *np.moveaxis(man.cover[..., [0, 1, 3]], -1, 0),
+        man.crowd,
+        *ramps(np.minimum(man.places, (np.inf, court.WIDTH) - man.places).min(axis=-1), (4, 0)),
+        *ramps(man.stretch * court.LENGTH, (15, 35)),
         three,
         man.room * three,
         man.room * near,
@@ -54,6 +57,9 @@ def of_passes(now: Situation) -> Floats:
         *ramps(court.distance(mate.places, man.places), (0, 8, 16, 28, 50)),
         mate.room,
         mate.lane,
+        mate.crowd,
+        mate.beaten,
+        man.crowd,
         mate.drive / STRIDE,
         mate.speed / STRIDE,
     )
@@ -65,10 +71,11 @@ def of_shot(now: Situation) -> Floats:
     reach = man.reach
     (near,) = ramps(reach, (16, 4))
     return design(
-        *ramps(reach, (2, 6, 12, 24, 30, 45)),
+        *ramps(reach, (2, 4, 7, 12, 24, 30, 45)),
         man.room,
         man.room_ahead * near,
-        man.beaten * near,
+        man.beaten,
+        man.crowd * near,
         man.speed / STRIDE * (1 - near),
         now.held == 0,
         *ramps(now.clock, (0, 4, 24)),
@@ -83,13 +90,7 @@ def of_release(now: Situation) -> Floats:
     return design(beyond.clip(-8, 8), beyond.clip(-1, 1), man.drive)
 
 
-def of_catches(now: Situation, ball: Floats, ball_step: Floats) -> Floats:
-    """For each attacker's getting a ball that is in the air. The ball's arrays are (frames, 2)."""
-    men = now.everyone
-    here, step = ball[:, None, None], ball_step[:, None, None]
-    return design(
-        np.log1p(court.distance(men.places, here)),
-        np.log1p(court.distance(men.places + men.steps / 2, here + step / 2)),
-        np.log1p(court.distance(men.places + men.steps, here + step)),
-        np.arange(men.places.shape[2]) == 0,
-    )
+def of_rebound(now: Situation) -> Floats:
+    """For his team's keeping the ball after a miss."""
+    under_the_hoop = np.exp(-((now.mates.reach / 10) ** 2)).sum(axis=2, keepdims=True)
+    return design(*ramps(now.carrier.reach, (2, 8, 16, 24)), under_the_hoop)

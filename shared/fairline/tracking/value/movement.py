@@ -10,12 +10,13 @@ from fairline.pricing.arrays import Floats, Integers
 from fairline.tracking import court
 from fairline.tracking.inference.logistic import design, ramps
 from fairline.tracking.possessions import SIDE
-from fairline.tracking.timeline import Timeline
+from fairline.tracking.timeline import LiveTimeline
 from fairline.tracking.value.events import Event, Events
-from fairline.tracking.value.situations import Men, Situation, heading, holder_of
+from fairline.tracking.value.situations import Men, Situation, heading
 
-OUTPUTS = 8
-"""The way that he goes (2), his last step on getting there (2), and his cover (4)."""
+OUTPUTS = 10
+"""The way that he goes (2), his last step on getting there (2), and his cover (6)."""
+LEAST_SPREAD = 0.3
 
 
 class Move(Struct, frozen=True):
@@ -23,12 +24,15 @@ class Move(Struct, frozen=True):
     """(features, outputs)"""
     noise: Floats
     """(outputs, outputs): turns independent standard normals into the regression's errors."""
+    spread: Floats
+    """(features): how widely his way strays, beside the usual. One who stands strays little."""
     seconds: float
 
     def apply(self, men: Men, clock: Floats, draws: Floats) -> Men:
         """`draws` is (futures, attackers, outputs)."""
         axes = _axes(men)
-        after = _features(men, clock, axes) @ self.coefficients + draws @ self.noise
+        features = _features(men, clock, axes)
+        after = features @ self.coefficients + draws @ self.noise * _scales(features, self.spread)
         way, steps = (
             after[..., i, None] * axes[0] + after[..., i + 1, None] * axes[1] for i in (0, 2)
         )
@@ -53,10 +57,10 @@ class Movement(Struct, frozen=True):
         )
 
 
-def fit_movement(timeline: Timeline, seen: Situation, events: Events) -> Movement:
+def fit_movement(timeline: LiveTimeline, seen: Situation, events: Events) -> Movement:
     everyone = seen.everyone.take(np.s_[:, 0])
     elapsed = np.cumsum(timeline.seconds)
-    holder = holder_of(timeline)
+    holder = timeline.sight.holder
 
     def move(frames: Integers, men: Integers) -> Move:
         later = events.next_held[frames]
@@ -67,7 +71,8 @@ def fit_movement(timeline: Timeline, seen: Situation, events: Events) -> Movemen
 
     keeps, passes = events.frames(Event.KEEP), events.frames(Event.PASS)
     # With no frame of a ball in the air to learn from, a pass's first frame stands in.
-    flights = events.frames(Event.CATCH) if (events.kind == Event.CATCH).any() else passes
+    flights = events.flights(Event.KEEP, Event.PASS)
+    flights = flights if len(flights) else passes
     return Movement(
         carrying=move(keeps, np.zeros_like(keeps)),
         off_ball=move(keeps, 1 + keeps % (SIDE - 1)),
@@ -82,10 +87,20 @@ def _fit_move(before: Men, clock: Floats, after: Men, seconds: float) -> Move:
     vectors = after.places - before.places, after.steps
     targets = np.column_stack([*(_along(v, axis) for v in vectors for axis in axes), after.cover])
     ridge = np.eye(features.shape[1])
-    coefficients = np.linalg.solve(features.T @ features + ridge, features.T @ targets)
+    projection = np.linalg.inv(features.T @ features + ridge)
+    coefficients = projection @ (features.T @ targets)
     errors = targets - features @ coefficients
+    strays = np.hypot(errors[:, 0], errors[:, 1])
+    spread = projection @ (strays @ features) / (strays.mean() + 1e-9)
+    errors /= _scales(features, spread)
     covariance = errors.T @ errors / len(errors) + 1e-9 * np.eye(OUTPUTS)
-    return Move(coefficients, np.linalg.cholesky(covariance).T, seconds)
+    return Move(coefficients, np.linalg.cholesky(covariance).T, spread, seconds)
+
+
+def _scales(features: Floats, spread: Floats) -> Floats:
+    """Of each output's noise."""
+    scale = np.maximum(features @ spread, LEAST_SPREAD)[..., None]
+    return np.where(np.arange(OUTPUTS) < 4, scale, 1)
 
 
 def _axes(men: Men) -> tuple[Floats, Floats]:
@@ -104,9 +119,11 @@ def _features(men: Men, clock: Floats, axes: tuple[Floats, Floats]) -> Floats:
         drive,
         drive * near,
         np.maximum(drive, 0),
+        np.maximum(drive, 0) * men.room_ahead,
+        np.maximum(drive, 0) * men.stretch,
         across,
         np.abs(across),
-        *ramps(reach, (0, 6, 14, 22, 28, 42, 90)),
+        *ramps(reach, (0, 6, 14, 21, 24, 28, 42, 90)),
         *np.moveaxis(men.cover, -1, 0),
         *ramps(clock, (0, 8, 16, 24)),
     )
