@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -100,8 +102,9 @@ def test_a_possession_that_ends_in_a_gap_keeps_its_points_and_a_gap_within_one_i
     assert bridged.game_clock[bridged.resumed][-1] == second.game_clock[17]
 
 
-def test_a_possession_that_the_buzzer_ends_scores_nothing():
-    last = next(each for each in truth()[5:] if len(each) > 20 and each.points == 2)
+@pytest.mark.parametrize("rebounded", [False, True])
+def test_a_possession_that_the_buzzer_ends_scores_nothing(rebounded):
+    last = next(b for a, b in pairwise(truth()[3:]) if len(b) > 12 and a.kept == rebounded)
     game, end = games()[0], last.game_clock[-3]
     frames = game.frames[(game.frames.period == 1) & (game.frames.game_clock >= end)]
     plays = [
@@ -110,8 +113,8 @@ def test_a_possession_that_the_buzzer_ends_scores_nothing():
         if each.period == 1 and each.game_clock > end
     ]
     frames = replace(frames, game_clock=frames.game_clock - end)
-    final = analyse(replace(game, frames=frames, plays=plays)).game.possessions[-1]
-    assert (final.ending, final.points) == (Ending.EXPIRED, 0)
+    found = analyse(replace(game, frames=frames, plays=plays)).game.possessions
+    assert (len(found), found[-1].ending, found[-1].points) == (last.number, Ending.EXPIRED, 0)
 
 
 def test_a_substitute_takes_the_column_of_the_player_who_left():

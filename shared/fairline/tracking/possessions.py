@@ -73,7 +73,7 @@ class Sight(NamedTuple):
     """(frames, 3)"""
 
     def take(self, frames: slice | np.ndarray) -> "Sight":
-        return Sight(*(column[frames] for column in self))
+        return Sight._make(column[frames] for column in self)
 
     def turned(self) -> "Sight":
         return self._replace(
