@@ -4,7 +4,6 @@ import datetime as dt
 import logging
 import traceback
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import quote_plus
 
 import pytest
@@ -13,6 +12,7 @@ from fairline.bot.live_feed import SPENT
 from fairline.domain.errors import UnavailableError
 from fairline.feeds.live import odds_api
 from fairline.feeds.live.client import Client, Limits
+from fairline.store.backups import back_up
 from tests.feeds.live.loopback import Reply
 from tests.feeds.live.outside import CFBD_KEY, ODDS_KEY, at_first, renaming
 
@@ -170,18 +170,19 @@ def echo(status):
 
 
 @pytest.mark.parametrize("feed", METERED)
-def test_no_key_reaches_a_log_a_status_or_the_database(rig, feed, caplog):
+def test_no_key_reaches_a_log_a_status_or_the_database(rig, feed, caplog, tmp_path):
     caplog.set_level(logging.DEBUG)
-    trial, problems = Trial(rig, feed), []
+    trial, problems, stored = Trial(rig, feed), [], ""
     key = ODDS_KEY if feed == "odds-api" else CFBD_KEY
     in_an_event = renaming("Buffalo", key) if feed == "odds-api" else None
     for fault in (*FAULTS.values(), echo(401), echo(422), echo(500), echo(302), in_an_event):
         problems += trial.cycle(fault)
+        back_up(rig.database, tmp_path / "backup", replace=True)
+        stored += (tmp_path / "backup").read_text("latin-1")
         rig.wait(hours=5)
     assert "HTTP Request" in caplog.text
     assert sum("[key]" in problem for problem in problems) >= 3
-    folder = Path(rig.database.url.database).parent
-    stored = b"".join(path.read_bytes() for path in folder.iterdir()).decode("latin-1")
+    assert "[key]" in stored
     for text in (caplog.text, str(problems), stored):
         assert key not in text
         assert quote_plus(key) not in text
