@@ -42,9 +42,9 @@ def possession_value(spells):
         "Mean squared error": lambda s: f"{np.mean((s.value - s.points) ** 2):.4f}",
         "Gain over a constant": lambda s: s.gain_over(s.constant),
         "Gain over clock and distance": lambda s: s.gain_over(s.clock_and_distance),
-        "  until the ball is let go": lambda s: s.gain_over(s.clock_and_distance, ~s.let_go),
-        "  after that": lambda s: s.gain_over(s.clock_and_distance, s.let_go),
-        "Share of frames after that": lambda s: f"{s.let_go.mean():.1%}",
+        "  with the ball in hand": lambda s: s.gain_over(s.clock_and_distance, ~s.loose),
+        "  with the ball loose": lambda s: s.gain_over(s.clock_and_distance, s.loose),
+        "Share of frames with it loose": lambda s: f"{s.loose.mean():.1%}",
     }
     print_table(["", *runs], [[name, *map(of, runs.values())] for name, of in figures.items()])
     folded, _ = runs.values()

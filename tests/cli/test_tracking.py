@@ -44,7 +44,7 @@ def test_with_no_data_the_command_that_imports_it_is_named(tracking, command):
 
 def test_every_report_prints_a_table_and_the_apis_json(database, tracking, tmp_path):
     assert "Shots" in tracking("import", *save_games(tmp_path, games()))
-    with pytest.raises(NotFittedError, match="fairline tracking fit"):
+    with pytest.raises(NotFittedError, match="`fairline tracking fit --league nba`"):
         tracking("defenders")
     assert "need a fit" in tracking("show", "simulated-1", 2)
     add_fit(database)

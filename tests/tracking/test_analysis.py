@@ -156,6 +156,20 @@ def test_free_throws_join_the_basket_or_the_foul_that_earned_them():
     ]
 
 
+def test_free_throws_stay_ahead_of_the_other_teams_basket_of_the_same_second():
+    plays = [
+        Play(1, 632, PlayKind.FREE_THROW, 1, 7, 1, True),
+        Play(1, 632, PlayKind.FIELD_GOAL, 2, 8, 2, True),
+    ]
+    assert [each.team for each in outcomes(plays)] == [1, 2]
+
+
+def test_real_possessions_follow_one_another(reference_data):
+    for analysed in reference_analyses(reference_data):
+        firsts = [span.first for each in analysed.game.possessions for span in each.spans]
+        assert firsts == sorted(firsts), analysed.game.recording.game
+
+
 def test_a_team_keeps_the_ball_after_a_miss_but_not_after_a_basket_or_a_period():
     def shot(period, clock, made):
         return Play(period, clock, PlayKind.FIELD_GOAL, 1, 7, 2, made)

@@ -82,8 +82,9 @@ def load_player_snapshot(
         except SnapshotError as error:
             problem = problem or error
     player_revision(connection, league, kind)
+    named = f"--league {league}" if kind is Kind.TRACKING else league
     raise problem or NotFittedError(
-        f"{league} has no {kind} fit yet. Run `fairline {_command(kind)} fit {league}`."
+        f"{league} has no {kind} fit yet. Run `fairline {_command(kind)} fit {named}`."
     )
 
 

@@ -96,8 +96,8 @@ class Spell:
     """From a team's getting the ball to its next shot, turnover or free throws.
 
     A possession has one, and another after each offensive rebound. Frames are turned to attack
-    `court.HOOP`. They stop before the ball reaches the rim or an opponent, or at the whistle, so
-    none shows the outcome. A `carrier`, `passer` or `receiver` is a place among the five attackers.
+    `court.HOOP`. They stop before its last shot reaches the rim, before an opponent has the ball,
+    or at the whistle. A `carrier`, `passer` or `receiver` is a place among the five attackers.
     """
 
     game: str

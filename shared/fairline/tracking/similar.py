@@ -69,7 +69,7 @@ def _search(library: Library, example: Floats, count: int, leave_out: list[int])
         for each in nearest(example, library.paths, count, leave_out)
     ]
     found = [each.possession for each in results]
-    points = [each.points for each in found if each.ending is not Ending.UNKNOWN]
+    points = [each.points for each in found if each.points is not None]
     return SimilarPlays(
         example=example.round(2).tolist(),
         searched=len(library.possessions) - len(leave_out),

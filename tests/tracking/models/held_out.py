@@ -1,5 +1,6 @@
 """Possession value on games that its fit never saw, beside two simpler forecasts."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -51,8 +52,8 @@ class Scored(NamedTuple):
     fold: np.ndarray
     next_value: np.ndarray
     """With any points scored on the way. After a possession's last frame, just its points."""
-    let_go: np.ndarray
-    """With hindsight, the ball has left the last hands of its spell."""
+    loose: np.ndarray
+    """The ball seems to be in nobody's hands, with no hindsight."""
 
     @property
     def first(self):
@@ -118,7 +119,7 @@ def score(seen, unseen, fold=0):
         clock_and_distance=simple,
         fold=np.full(len(future), fold),
         next_value=to_come + np.where(goes_on, np.roll(values - to_come, -1), 0),
-        let_go=np.concatenate(list(map(_let_go, unseen))),
+        loose=future.sight.loose > 0,
     )
     return Scored(*(column[~np.isnan(to_come)] for column in scored))
 
@@ -141,10 +142,6 @@ def _tuned_ridge(rows, points, games):
     return fit(slice(None), min(PENALTIES, key=error))
 
 
-def _let_go(spell):
-    return np.arange(len(spell)) >= len(spell.in_hand())
-
-
 def split(spells, games):
     """Those of other games, and those of these."""
     return [[each for each in spells if (each.game in games) == side] for side in (0, 1)]
@@ -162,11 +159,9 @@ def cross_validate(spells, folds):
     return pooled._replace(possession=pooled.possession * folds + pooled.fold)
 
 
-def verdicts(scored, errors=2):
-    """A gain must be this many standard errors."""
+def calibration(scored):
     levels = scored.levels()
     return {
-        "starts near 1 point": abs(scored.value[scored.first].mean() - 1) < 0.05,
         "starts at the points scored": scored.mean(
             scored.points - scored.value, scored.first
         ).is_near(0),
@@ -174,12 +169,17 @@ def verdicts(scored, errors=2):
         "has a slope near 1": scored.slope().is_near(1),
         "has no drift": scored.mean(scored.change).is_near(0),
         "has no drift at any level": all(level.drift.is_near(0) for level in levels),
-        "beats a constant": scored.gain_over(scored.constant).is_above(errors),
-        "beats clock and distance before the ball is let go": scored.gain_over(
-            scored.clock_and_distance, ~scored.let_go
-        ).value
-        > 0,
-        "beats clock and distance": scored.gain_over(scored.clock_and_distance).is_above(errors),
+    }
+
+
+def verdicts(scored):
+    gain = partial(scored.gain_over, scored.clock_and_distance)
+    return calibration(scored) | {
+        "starts near 1 point": abs(scored.value[scored.first].mean() - 1) < 0.05,
+        "beats a constant": scored.gain_over(scored.constant).is_above(2),
+        "beats clock and distance": gain().is_above(2),
+        "beats them with the ball in hand": gain(~scored.loose).is_above(2),
+        "beats them with the ball loose": gain(scored.loose).is_above(2),
     }
 
 

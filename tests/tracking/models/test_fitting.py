@@ -41,19 +41,17 @@ def test_a_stored_fit_gives_the_same_answers(league, league_fit):
     assert stored.guarding(play).tolist() == league_fit.guarding(play).tolist()
 
 
-def test_intervals_narrow_with_more_games(few, league_fit):
+def test_with_more_games_intervals_narrow_and_effects_are_shrunk_less(few, league_fit):
     def width(fitted):
         return np.median(
             [each.value_added.high - each.value_added.low for each in fitted.attackers]
         )
 
     def spread(fitted):
-        return np.median(
-            [each.points_per_100.high - each.points_per_100.low for each in fitted.defenders]
-        )
+        return np.std([np.log(each.frequency.value) for each in fitted.defenders])
 
     assert width(league_fit) < width(small := fit(few))
-    assert spread(league_fit) < spread(small)
+    assert spread(small) < spread(league_fit)
 
 
 ODD = {

@@ -79,7 +79,8 @@ class PossessionReplay extends HTMLElement {
     this.querySelectorAll(".court .matchup").forEach((line, n) => {
       const [x1, y1] = places.defender[n];
       const [x2, y2] = frame.guarding ? places.attacker[frame.guarding[n]] : [x1, y1];
-      set(line, { x1, y1, x2, y2 });
+      // Matchups are fitted on half-court play, and are a guess until the ball gets there.
+      set(line, { x1, y1, x2, y2, opacity: frame.ball[0] > 47 ? 0.25 : 1 });
     });
     const [cx, cy, height] = between(frame.ball, next.ball);
     set(this.querySelector(".court .ball"), { cx, cy, r: 0.65 + Math.max(height, 0) / 25 });
