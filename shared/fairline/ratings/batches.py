@@ -1,6 +1,7 @@
 """Pricing many games on two cores: one reads the ratings while the other sums the scores."""
 
 import datetime as dt
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
@@ -9,6 +10,9 @@ from fairline.domain.errors import InvalidInputError
 from fairline.pricing.summary import Summary, summarise_all
 from fairline.ratings.forecast import ForecastRequest
 from fairline.ratings.predictor import Predictor, Unpriced
+
+PARTS_AHEAD = 2
+"""With its next part always waiting, the summing thread asks for the GIL only once a part."""
 
 
 class _Part(NamedTuple):
@@ -30,9 +34,10 @@ def priced_parts(
             outlooks = [game.outlook for game in games]
             return _Part(some, games, summing.submit(summarise_all, outlooks, predictor.shape))
 
-        coming = begin(0)
+        coming = deque(begin(ahead * size) for ahead in range(PARTS_AHEAD))
         for start in range(0, len(requests), size):
-            part, coming = coming, begin(start + size)
+            coming.append(begin(start + PARTS_AHEAD * size))
+            part = coming.popleft()
             if part.summaries:
                 _remember(predictor, part.games, part.summaries.result())
             yield part.requests
