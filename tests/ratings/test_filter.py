@@ -95,6 +95,6 @@ def test_reading_ahead_expects_what_the_filter_will(history):
     terms = [((layer, team), sign) for layer in ("strength", "form") for team, sign in sides]
     terms += [(("league", ""), 1), (("team_home", game.home_team), 1)]
 
-    parts, variance = run.belief.read(terms, game.date.toordinal())
+    mean, variance = run.belief.read(terms, game.date.toordinal())
     run.advance()
-    assert (parts.sum(), variance) == pytest.approx((run.expected[9], run.variances[9]))
+    assert (mean, variance) == pytest.approx((run.expected[9], run.variances[9]))

@@ -1,7 +1,6 @@
 """Pricing many games on two cores: one reads the ratings while the other sums the scores."""
 
 import datetime as dt
-from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
@@ -10,9 +9,6 @@ from fairline.domain.errors import InvalidInputError
 from fairline.pricing.summary import Summary, summarise_all
 from fairline.ratings.forecast import ForecastRequest
 from fairline.ratings.predictor import Predictor, Unpriced
-
-PARTS_AHEAD = 2
-"""With its next part always waiting, the summing thread asks for the GIL only once a part."""
 
 
 class _Part(NamedTuple):
@@ -34,10 +30,9 @@ def priced_parts(
             outlooks = [game.outlook for game in games]
             return _Part(some, games, summing.submit(summarise_all, outlooks, predictor.shape))
 
-        coming = deque(begin(ahead * size) for ahead in range(PARTS_AHEAD))
+        coming = begin(0)
         for start in range(0, len(requests), size):
-            coming.append(begin(start + PARTS_AHEAD * size))
-            part = coming.popleft()
+            part, coming = coming, begin(start + size)
             if part.summaries:
                 _remember(predictor, part.games, part.summaries.result())
             yield part.requests

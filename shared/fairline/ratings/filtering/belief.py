@@ -70,17 +70,15 @@ class Belief(Struct, frozen=True):
         last_day = max(day, int(rows.days[-1]))
         return replace(self, mean=mean, covariance=covariance, day=last_day), expected, variances
 
-    def read(self, terms: Terms, day: int = 0) -> tuple[Floats, float]:
-        """Each term's expected value on `day`, and the variance of their sum."""
-        index = self.layout.index
+    def read(self, terms: Terms, day: int = 0) -> tuple[float, float]:
+        """The mean and variance of their sum on `day`."""
+        index, days = self.layout.index, max(day - (self.day or day), 0)
+        # One flat array is the quickest to make, and every fresh forecast makes two.
+        flat: list[float] = []
+        for key, weight in terms:
+            flat += float(index[key]), weight
         return kalman.project(
-            self.mean,
-            self.covariance,
-            self.pull,
-            self.drift,
-            max(day - (self.day or day), 0),
-            np.array([index[key] for key, _ in terms]),
-            np.array([weight for _, weight in terms], dtype=float),
+            self.mean, self.covariance, self.pull, self.drift, days, np.array(flat)
         )
 
 

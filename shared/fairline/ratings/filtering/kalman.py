@@ -217,10 +217,10 @@ def project(
     pull: Floats,
     drift: Floats,
     days: int,
-    states: Integers,
-    weights: Floats,
-) -> tuple[Floats, float]:
-    """Each term's part in the mean of h·x after `days` more days, and the variance of h·x."""
+    terms: Floats,
+) -> tuple[float, float]:
+    """The mean and variance of h·x after `days` more days. States and weights alternate."""
+    states, weights = terms[::2].astype(np.int64), terms[1::2]
     kept, fresh = np.empty(len(states)), np.empty(len(states))
     _elapse(pull[states], drift[states], days, kept, fresh)
     aged = kept * weights
@@ -228,7 +228,7 @@ def project(
     for term in range(len(states)):
         variance += aged[term] * _sparse_dot(covariance[states[term]], states, aged)
         variance += weights[term] ** 2 * fresh[term]
-    return aged * mean[states], variance
+    return _sparse_dot(mean, states, aged), variance
 
 
 @compiled

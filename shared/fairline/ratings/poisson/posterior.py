@@ -45,7 +45,7 @@ class PoissonPosterior(Struct, frozen=True, dict=True):
         """Each side's median rate: unlike the mean, it does not swell as a date recedes."""
         belief = self._belief_in(game.season)
         terms = (side_terms(game, side, belief.layout.roster) for side in (0, 1))
-        lumps = (math.exp(belief.read(row)[0].sum()) for row in terms)
+        lumps = (math.exp(belief.read(row)[0]) for row in terms)
         return [min(self.values["dispersion"] * rate, MAX_SCORE) for rate in lumps]
 
     def outlook(self, matchup: Matchup) -> Outlook:
