@@ -105,8 +105,8 @@ class _Paths:
         elapsed, (covariance, pull, drift, *_) = max(day - self._first_day, 0), self.strengths
         terms = zip(states.tolist(), signs.tolist(), strict=True)
         parts = [sign * self._on(s, elapsed)[among] for s, sign in terms if s in self._values]
-        no_mean = np.zeros(len(pull))
-        _, variance = project(no_mean, covariance, pull, drift, elapsed, states, signs)
+        no_mean, flat = np.zeros(len(pull)), np.column_stack([states, signs]).ravel()
+        _, variance = project(no_mean, covariance, pull, drift, elapsed, flat)
         return sum(parts[1:], parts[0]), variance
 
     def _on(self, state: int, elapsed: int) -> Floats:
