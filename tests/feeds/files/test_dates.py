@@ -56,6 +56,8 @@ def test_a_date_that_would_need_a_guess_is_refused(text):
         "08.09.2024, 13.20.00",
         "8 Sep 2024 13.20",
         "13:20 08.09.2024",
+        "2024-09-08,13:20",
+        "08.09.2024,13:20",
     ],
 )
 def test_one_moment_is_read_alike_in_each_spelling(text):

@@ -74,7 +74,8 @@ class DateColumn:
 
     def _parse(self, text: str) -> dt.datetime:
         if numeric := _numeric_date(text):
-            before, after = text[: numeric.start()].strip("' ,"), text[numeric.end() :].lstrip(",.")
+            before = text[: numeric.start()].strip("' ,")
+            after = re.sub(r"^[,. ]+", " ", text[numeric.end() :])
             text = f"{self._day_of(*numeric.groups())}{after} {before}".strip()
         text = DOTTED_TIME.sub(lambda time: time[0].replace(".", ":"), text)
         try:
